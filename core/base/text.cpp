@@ -1,0 +1,81 @@
+#include "base/text.hpp"
+
+#include <fast_float/fast_float.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <ctime>
+
+namespace mesoscope {
+namespace {
+
+std::string to_text(double value, auto... format) {
+  std::array<char, 32> buffer{};
+  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, format...).ptr};
+}
+
+}  // namespace
+
+std::string exact_number(double value) {
+  const bool whole = std::abs(value) < 1e15 && value == std::trunc(value);
+  return whole ? std::to_string(static_cast<std::int64_t>(value)) : to_text(value);
+}
+
+std::string rounded_number(double value, int digits) {
+  const double size = std::abs(value);
+  if (size >= std::pow(10.0, digits - 1) && size < 1e15) return grouped_number(std::llround(value));
+  return size == 0 ? "0" : to_text(value, std::chars_format::general, digits);
+}
+
+std::string grouped_number(std::int64_t value) {
+  std::string text = std::to_string(value);
+  const std::size_t sign = value < 0 ? 1 : 0;
+  for (std::size_t end = text.size(); end > sign + 3; end -= 3) text.insert(end - 3, ",");
+  return text;
+}
+
+std::string date_text(double seconds) {
+  if (!(std::abs(seconds) < 1e12)) return exact_number(seconds);
+  const auto time = static_cast<std::time_t>(std::floor(seconds));
+  std::tm parts{};
+  gmtime_r(&time, &parts);
+  const char* format = time % 60 != 0 ? "%F %T" : time % 86400 != 0 ? "%F %R" : "%F";
+  std::array<char, 32> buffer{};
+  return {buffer.data(), std::strftime(buffer.data(), buffer.size(), format, &parts)};
+}
+
+std::string counted(std::int64_t count, std::string_view singular, std::string_view plural) {
+  if (count == 1) return concat("1 ", singular);
+  return concat(grouped_number(count), ' ', plural.empty() ? concat(singular, 's') : std::string(plural));
+}
+
+std::string listed(std::span<const std::string> items, std::string_view last) {
+  std::string text;
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    if (index > 0) text += index + 1 == items.size() ? concat(' ', last, ' ') : ", ";
+    text += items[index];
+  }
+  return text;
+}
+
+std::string title_from_name(std::string_view name) {
+  std::string title(name);
+  for (char& letter : title) {
+    if (letter == '_') letter = ' ';
+  }
+  if (!title.empty() && title[0] >= 'a' && title[0] <= 'z') title[0] += 'A' - 'a';
+  return title;
+}
+
+std::optional<double> parse_number(std::string_view text, char decimal_mark) {
+  using Format = fast_float::chars_format;
+  const fast_float::parse_options options(Format::general | Format::allow_leading_plus, decimal_mark);
+  const char* end = text.data() + text.size();
+  double value = 0;
+  const auto outcome = fast_float::from_chars_advanced(text.data(), end, value, options);
+  if (outcome.ec != std::errc() || outcome.ptr != end || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+}  // namespace mesoscope

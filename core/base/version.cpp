@@ -1,0 +1,7 @@
+#include "base/version.hpp"
+
+namespace mesoscope {
+
+const char* version() { return MESOSCOPE_VERSION; }
+
+}  // namespace mesoscope

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace mesoscope {
+
+[[nodiscard]] const char* version();
+
+}  // namespace mesoscope

@@ -1,0 +1,1 @@
+"""Benchmarks: Mesoscope beside its peers, in one run. See docs/performance.md."""

@@ -1,0 +1,106 @@
+"""What the suites share: inputs, our own timings, the peers' timings and the tables."""
+
+import gzip
+import json
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+BUILD = HERE.parent.parent / "build"
+INPUTS = BUILD / "bench"
+
+
+def cached_input(name: str, write: Callable[[Path], object]) -> Path:
+    path = INPUTS / name
+    if not path.exists():
+        INPUTS.mkdir(parents=True, exist_ok=True)
+        partial = path.with_name("partial-" + name)
+        write(partial)
+        partial.rename(path)
+    return path
+
+
+def real_networks(data: Path) -> dict[str, Path]:
+    """Edge lists with a header and the nodes 0 to n - 1, smallest first."""
+    networks = {}
+    for packed in sorted((data / "bench").glob("*.edges.csv.gz"), key=lambda path: path.stat().st_size):
+        content = gzip.decompress(packed.read_bytes())
+        name = packed.name.removesuffix(".edges.csv.gz")
+        networks[name] = cached_input(f"{name}.csv", lambda path, content=content: path.write_bytes(content))  # type: ignore[misc]
+    return networks
+
+
+def lfr_network(nodes: int = 100_000) -> Path:
+    """About ten edges a node at mixing 0.4, from NetworKit's generator so that it owes nothing to ours."""
+
+    def write(path: Path) -> None:
+        import networkit
+
+        networkit.setSeed(1, False)
+        generator = networkit.generators.LFRGenerator(nodes)
+        generator.generatePowerlawDegreeSequence(20, 200, -2)
+        generator.generatePowerlawCommunitySizeSequence(50, 1000, -1)
+        generator.setMu(0.4)
+        rows = (f"{source},{target}\n" for source, target in generator.generate().iterEdges())
+        path.write_text("source,target\n" + "".join(rows))
+
+    return cached_input(f"lfr-{nodes}.csv", write)
+
+
+def read_edges(path: Path) -> list[tuple[int, int]]:
+    rows = (line.split(",") for line in path.read_text().splitlines()[1:])
+    return [(int(row[0]), int(row[1])) for row in rows]
+
+
+def json_from(*command: object) -> Any:
+    return json.loads(
+        subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE).stdout
+    )
+
+
+def probe(name: str, *files: Path, wasm: bool = False, **settings: object) -> dict[str, float]:
+    """Runs a probe of mesoscope-bench (see probe.hpp), natively or as WebAssembly under Node."""
+    program = ["node", BUILD / "web/mesoscope-bench.cjs"] if wasm else [BUILD / "native/mesoscope-bench"]
+    return dict(
+        json_from(*program, name, *files, *(f"{key}={value}" for key, value in settings.items()))["scores"]
+    )
+
+
+def peak_megabytes(*arguments: object) -> float:
+    """The most memory that the command line holds while it does this."""
+    command = ["time", "--format=%M", BUILD / "native/mesoscope", *arguments]
+    outcome = subprocess.run([str(word) for word in command], check=True, capture_output=True, text=True)
+    return int(outcome.stderr.split()[-1]) / 1024
+
+
+def timed[Outcome](work: Callable[[], Outcome], repeats: int = 1) -> tuple[float, list[Outcome]]:
+    """The median processor time of a peer's work in seconds, and what each repeat returned."""
+    times, outcomes = [], []
+    for _ in range(repeats):
+        start = time.process_time()
+        outcomes.append(work())
+        times.append(time.process_time() - start)
+    return statistics.median(times), outcomes
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
+
+
+def ratio(slower: float, faster: float) -> str:
+    return f"{slower / faster:,.{1 if slower < 100 * faster else 0}f}x"
+
+
+def print_heading(title: str, columns: Sequence[str]) -> None:
+    """Starts a Markdown table."""
+    print(f"\n### {title}\n")
+    print_row(*columns)
+    print_row(*["---"] * len(columns))
+
+
+def print_row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "graph/dataset.hpp"
+
+namespace mesoscope::fixtures {
+
+/// Small, ordinary data sets of every kind, with two planted groups. Each method suits at least one.
+[[nodiscard]] std::vector<Dataset> ordinary_data();
+/// Degenerate data sets of every kind: no edges, one node, loops, zero weights and the like.
+[[nodiscard]] std::vector<Dataset> awkward_data();
+
+}  // namespace mesoscope::fixtures

@@ -1,0 +1,48 @@
+// Writes the C++ source that defines find_asset(). Usage: embed-assets.ts fonts OUTPUT
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
+
+type Subset = (font: Buffer, text: string, options: { noLayoutClosure: boolean }) => Promise<Buffer>;
+const subsetFont = createRequire(import.meta.url)("subset-font") as Subset;
+
+// Latin, Greek, Cyrillic, punctuation, arrows and mathematical signs. Other scripts come from the
+// user's own fonts.
+const textRanges: [number, number][] = [
+  [0x20, 0x24f],
+  [0x370, 0x45f],
+  [0x2010, 0x209c],
+  [0x2190, 0x2195],
+  [0x2200, 0x22c5],
+];
+
+async function textFont(face: string): Promise<Buffer> {
+  const codes = textRanges.flatMap(([first, last]) =>
+    Array.from({ length: last - first + 1 }, (_, offset) => first + offset),
+  );
+  const font = readFileSync(`node_modules/@expo-google-fonts/inter/${face}/Inter_${face}.ttf`);
+  return subsetFont(font, String.fromCodePoint(...codes), { noLayoutClosure: true });
+}
+
+function literal(bytes: Buffer): string {
+  const escaped = Array.from(bytes, (byte) => `\\${byte.toString(8)}`).join("");
+  return `std::string_view("${escaped}", ${bytes.length})`;
+}
+
+const [, output = ""] = process.argv.slice(2);
+const assets = new Map<string, Buffer>([
+  ["fonts/regular.ttf", await textFont("400Regular")],
+  ["fonts/bold.ttf", await textFont("600SemiBold")],
+]);
+
+const cases = [...assets].map(([path, bytes]) => `  if (path == "${path}") return ${literal(bytes)};`);
+mkdirSync(dirname(output), { recursive: true });
+writeFileSync(
+  output,
+  `#include "assets/assets.hpp"
+std::string_view mesoscope::find_asset(std::string_view path) {
+${cases.join("\n")}
+  return {};
+}
+`,
+);
