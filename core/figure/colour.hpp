@@ -8,6 +8,7 @@ namespace mesoscope {
 
 struct Colour {
   std::uint8_t red = 0, green = 0, blue = 0, alpha = 255;
+  MESOSCOPE_FIELDS(red, green, blue, alpha)
 
   bool operator==(const Colour&) const = default;
   [[nodiscard]] constexpr Colour faded(double opacity) const {

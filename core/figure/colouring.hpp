@@ -16,6 +16,7 @@ struct Colouring {
   Memberships memberships;         ///< If not empty, nodes are drawn as pies.
   std::vector<Colour> colours;     ///< Of each group; the palette serves for those beyond.
   std::vector<std::string> names;  ///< Of each group; one with no name goes by its number.
+  MESOSCOPE_FIELDS(title, groups, memberships, colours, names)
 
   Colour colour(GroupId group) const {
     return group >= 0 && static_cast<std::size_t>(group) < colours.size() ? colours[group]
@@ -33,6 +34,7 @@ struct Paper {
   Colour muted = rgb(0x667080);
   Colour grid = rgb(0xe7eaef);
   float text_size = 12;
+  MESOSCOPE_FIELDS(background, ink, muted, grid, text_size)
 };
 
 struct LegendEntry {
