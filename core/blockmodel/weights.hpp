@@ -1,0 +1,63 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "blockmodel/counting.hpp"
+#include "graph/graph.hpp"
+
+namespace mesoscope::blockmodel {
+
+enum class WeightKind { automatic, exponential, normal, log_normal, geometric, binomial, poisson, ignore };
+/// In the order of the enumeration.
+[[nodiscard]] std::vector<std::string> weight_kind_names();
+
+/// The weights between one pair of groups, in the units of `Weights::payloads`.
+struct WeightSums {
+  Count edges = 0;
+  double sum = 0;
+  double squares = 0;
+};
+
+/// Weights as covariates (Peixoto, doi:10.1103/PhysRevE.97.012306): each pair of groups has a
+/// distribution of its own, whose parameters are integrated out under a conjugate prior.
+class Weights {
+ public:
+  /// Whole-number kinds count from the least weight, in steps of the greatest common divisor, unless
+  /// `from_zero` is set. @throws DataError if the weights cannot be of this kind.
+  Weights(const Graph& graph, WeightKind kind, bool from_zero = false);
+
+  WeightKind kind() const { return kind_; }
+  bool discrete() const { return kind_ >= WeightKind::geometric; }
+  /// The weights in standard units and, for the normal kinds, their squares.
+  [[nodiscard]] std::vector<Graph> payloads(const Graph& graph) const;
+  /// The sums of each pair of groups that has edges.
+  [[nodiscard]] std::vector<WeightSums> sums(const Graph& graph, const Partition& groups) const;
+
+  /// What one pair of groups adds to the description length; 0 if it has no edges.
+  [[nodiscard]] double cost(WeightSums pair) const;
+  [[nodiscard]] double length(std::span<const WeightSums> pairs) const;
+  /// The same under graph-tool's default priors, which leave out the grand total of the weights.
+  [[nodiscard]] double microcanonical_length(std::span<const WeightSums> pairs) const;
+  /// The density, or for whole numbers the probability, of one more weight in a pair of groups.
+  [[nodiscard]] double predictive(WeightSums pair, double weight) const;
+  /// The gap between possible weights, if they are whole numbers.
+  double step() const { return unit_; }
+
+ private:
+  double standard(double weight) const;
+  /// The part of a weight's cost that no partition changes.
+  double own_cost(double weight) const;
+
+  WeightKind kind_;
+  double origin_ = 0, unit_ = 1;
+  double mean_ = 1, largest_ = 0, least_ = 0;  ///< Of the standard weights; `least_` is the least above 0.
+  double own_costs_ = 0;
+  LogFactorial log_factorial_;
+};
+
+/// The kind that describes the weights most briefly under this partition. Probabilities of whole numbers
+/// are never compared with densities. `ignore` if the weights are all the same.
+[[nodiscard]] WeightKind best_weight_kind(const Graph& graph, const Partition& groups);
+
+}  // namespace mesoscope::blockmodel
