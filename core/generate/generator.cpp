@@ -1,0 +1,67 @@
+#include "generate/generator.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace mesoscope {
+namespace {
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  for (std::size_t begin = 0; (begin = text.find_first_not_of(separators, begin)) < text.size();) {
+    begin += parts.emplace_back(text.substr(begin, text.find_first_of(separators, begin) - begin)).size();
+  }
+  return parts;
+}
+
+}  // namespace
+
+const Generator& find_generator(std::string_view id) {
+  std::vector<std::string> ids;
+  for (const Generator& generator : generators()) {
+    if (generator.id == id) return generator;
+    ids.push_back(generator.id);
+  }
+  throw UsageError(concat("There is no model called \"", id, "\". The models are ", listed(ids), '.'));
+}
+
+Dataset generate(std::string_view id, const Settings& settings, const Context& context) {
+  const Generator& generator = find_generator(id);
+  Dataset data = generator.run(resolve(generator.parameters, settings), context);
+  data.name = generator.id;
+  return data;
+}
+
+void check_generated_size(double count, std::string_view unit, double limit) {
+  if (count <= limit) return;
+  throw UsageError(
+      concat("These settings would make about ", grouped_number(std::llround(std::min(count, 1e18))), ' ',
+             unit, ", and the most that can be generated is ", grouped_number(std::llround(limit)), '.'));
+}
+
+Matrix parse_number_rows(std::string_view text, std::string_view flag) {
+  Matrix matrix;
+  for (const std::string_view row : split(text, ";\n")) {
+    const std::vector<std::string_view> words = split(row, ", \t\r");
+    if (words.empty()) continue;
+    if (matrix.rows++ == 0) matrix.columns = words.size();
+    if (words.size() != matrix.columns) {
+      throw UsageError(concat("Row ", matrix.rows, " of ", flag, " has ",
+                              counted(std::ssize(words), "number"), ", but the first has ", matrix.columns,
+                              '.'));
+    }
+    for (const std::string_view word : words) {
+      const std::optional<double> number = parse_number(word);
+      if (!number || *number < 0)
+        throw UsageError(concat(flag, " takes numbers of 0 or more, not \"", word, "\"."));
+      matrix.values.push_back(*number);
+    }
+  }
+  if (matrix.empty()) throw UsageError(concat(flag, " holds no numbers."));
+  return matrix;
+}
+
+}  // namespace mesoscope
