@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -105,7 +106,7 @@ Json parameters_json(std::span<const Parameter> parameters) {
 
 }  // namespace
 
-std::string info_json(const Dataset& data) {
+std::string info_json(const Dataset& data, std::span<const FilePreview> files) {
   Json json = {{"kind", kind_name(data.kind)},
                {"nodes", data.node_count()},
                {"edges", data.graph.edge_count},
@@ -120,6 +121,31 @@ std::string info_json(const Dataset& data) {
                {"notes", data.notes}};
   if (data.find_attribute("label") != nullptr)
     json["labels"] = array_of(data.node_count(), [&](NodeId node) { return data.label(node); });
+  if (const Events& events = data.events; data.has_time()) {
+    json["times"] = {
+        {"events", events.times.size()},
+        {"first", number_json(events.times.front())},
+        {"last", number_json(std::ranges::max(events.ends.empty() ? events.times : events.ends))},
+        {"dated", events.dated}};
+  }
+  for (const SlicedAttribute& sliced : data.sliced_attributes)
+    json["changing_attributes"].push_back(sliced.labels.name);
+  if (data.kind == DataKind::points) json["coordinates"] = data.coordinate_names;
+  if (data.kind == DataKind::sequence) {
+    json["tokens"] = data.sequence.paths.nodes.size();
+    json["paths"] = data.sequence.paths.size();
+  }
+  for (const FilePreview& file : files) {
+    const auto column = [&](std::size_t index) {
+      std::string role(role_name(file.roles[index]));
+      role[0] += 'a' - 'A';
+      return Json{{"name", file.columns[index]}, {"role", role}};
+    };
+    json["files"].push_back({{"name", file.name},
+                             {"format", file.format},
+                             {"encoding", file.encoding},
+                             {"columns", array_of(file.columns.size(), column)}});
+  }
   return json_text(json);
 }
 

@@ -1,15 +1,18 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "graph/dataset.hpp"
+#include "io/preview.hpp"
 #include "method/result.hpp"
 
 /// The JSON that the command line prints and the JavaScript API returns, one line each. Its names are a
 /// public interface, described in docs/command-line.md: add fields, but never rename one.
 namespace mesoscope {
 
-[[nodiscard]] std::string info_json(const Dataset& data);
+/// `files` says how the data was read.
+[[nodiscard]] std::string info_json(const Dataset& data, std::span<const FilePreview> files = {});
 [[nodiscard]] std::string result_json(const Dataset& data, const Result& result);
 /// The scores and notes alone.
 [[nodiscard]] std::string scores_json(const Result& result);

@@ -16,7 +16,7 @@ struct SavedRun {
   Result result;
   std::string name;
   std::vector<std::string> group_names;  ///< It may be shorter than the groups, and a name may be empty.
-  std::string command;  ///< The command line that repeats it, if one does.
+  std::string command;                   ///< The command line that repeats it, if one does.
   MESOSCOPE_FIELDS(result, name, group_names, command)
 };
 

@@ -6,14 +6,6 @@
 namespace mesoscope {
 namespace {
 
-template <class Item>
-void reorder(std::vector<Item>& items, const std::vector<std::uint32_t>& order) {
-  if (items.empty()) return;
-  std::vector<Item> ordered(order.size());
-  std::ranges::transform(order, ordered.begin(), [&](std::uint32_t index) { return items[index]; });
-  items = std::move(ordered);
-}
-
 /// Appends the names to `sorted` in the given order, and returns the new index of each.
 std::vector<std::uint32_t> rank_names(const Names& names, const std::vector<std::uint32_t>& order,
                                       Names& sorted) {
@@ -23,6 +15,39 @@ std::vector<std::uint32_t> rank_names(const Names& names, const std::vector<std:
     sorted.push_back(names[index]);
   }
   return rank;
+}
+
+Graph graph_of_rows(NodeId node_count, const EdgeList& rows, const std::vector<std::uint8_t>& uncounted,
+                    bool directed) {
+  if (uncounted.empty()) return make_graph(node_count, rows, directed);
+  EdgeList edges;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    if (uncounted[row] == 0) edges.add(rows.sources[row], rows.targets[row], rows.weight(row));
+  }
+  return make_graph(node_count, edges, directed);
+}
+
+Graph graph_of_steps(NodeId node_count, const NodeLists& paths) {
+  EdgeList steps;
+  for (std::size_t path = 0; path < paths.size(); ++path) {
+    const std::span<const NodeId> tokens = paths[path];
+    for (std::size_t at = 1; at < tokens.size(); ++at) steps.add(tokens[at - 1], tokens[at]);
+  }
+  return make_graph(node_count, steps, true);
+}
+
+void sort_rows(SlicedAttribute& sliced) {
+  std::vector<std::uint32_t> order(sliced.nodes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::uint32_t row) {
+    return std::tuple(sliced.times.empty() ? 0 : sliced.times[row],
+                      sliced.layers.empty() ? 0 : sliced.layers[row], sliced.nodes[row],
+                      sliced.labels.codes[row]);
+  });
+  reorder(sliced.nodes, order);
+  reorder(sliced.times, order);
+  reorder(sliced.layers, order);
+  reorder(sliced.labels.codes, order);
 }
 
 }  // namespace
@@ -42,7 +67,20 @@ Dataset DatasetBuilder::finish() && {
   const std::vector<NodeId> rank = rank_names(ids_.names(), order, data.node_ids);
   for (NodeId& node : rows.edges.sources) node = rank[node];
   for (NodeId& node : rows.edges.targets) node = rank[node];
-  data.graph = make_graph(data.node_count(), rows.edges, directed);
+  if (sequence.paths.size() > 0) {
+    data.kind = DataKind::sequence;
+    for (NodeId& node : sequence.paths.nodes) node = rank[node];
+    data.graph = graph_of_steps(data.node_count(), sequence.paths);
+    data.sequence = std::move(sequence);
+  } else {
+    data.graph = graph_of_rows(data.node_count(), rows.edges, uncounted, directed);
+  }
+  if (!points.empty()) {
+    data.kind = DataKind::points;
+    data.points = Matrix(points.rows, points.columns);
+    for (NodeId node = 0; node < points.rows; ++node)
+      std::ranges::copy(points.row(node), data.points.row(rank[node]).begin());
+  }
 
   reorder(sides, order);
   data.sides = std::move(sides);
@@ -54,35 +92,57 @@ Dataset DatasetBuilder::finish() && {
                                              std::move(column.codes)));
   }
 
-  if (!rows.times.empty() || !rows.layers.empty()) {
-    const Names& layer_names = layer_names_.names();
-    const auto layer_rank = rank_names(layer_names, natural_order(layer_names), rows.layer_names);
-    for (GroupId& layer : rows.layers) layer = static_cast<GroupId>(layer_rank[layer]);
-    sort_events(rows, directed);
-    data.events = std::move(rows);
+  const Names& layer_names = layer_names_.names();
+  const auto layer_rank = rank_names(layer_names, natural_order(layer_names), rows.layer_names);
+  for (SlicedAttribute& sliced : sliced_attributes) {
+    for (NodeId& node : sliced.nodes) node = rank[node];
+    for (GroupId& layer : sliced.layers) layer = static_cast<GroupId>(layer_rank[layer]);
+    sort_rows(sliced);
   }
+  data.sliced_attributes = std::move(sliced_attributes);
+  if (rows.times.empty() && rows.layers.empty()) rows.edges = {};
+  for (GroupId& layer : rows.layers) layer = static_cast<GroupId>(layer_rank[layer]);
+  sort_events(rows, directed);
+  data.events = std::move(rows);
   return data;
+}
+
+void reorder(Events& events, const std::vector<std::uint32_t>& order) {
+  reorder(events.edges.sources, order);
+  reorder(events.edges.targets, order);
+  reorder(events.edges.weights, order);
+  reorder(events.times, order);
+  reorder(events.ends, order);
+  reorder(events.layers, order);
 }
 
 void sort_events(Events& events, bool directed) {
   EdgeList& edges = events.edges;
-  for (std::size_t row = 0; !directed && row < edges.size(); ++row) {
-    if (edges.sources[row] > edges.targets[row]) std::swap(edges.sources[row], edges.targets[row]);
-  }
-  const auto key = [&](std::uint32_t row) {
-    return std::tuple(events.times.empty() ? 0 : events.times[row],
-                      events.layers.empty() ? 0 : events.layers[row], edges.sources[row], edges.targets[row],
-                      edges.weight(row), events.ends.empty() ? 0 : events.ends[row]);
+  struct Key {
+    double time;
+    std::uint64_t pair;
+    GroupId layer;
+    std::uint32_t row;
   };
-  std::vector<std::uint32_t> order(edges.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, key);
-  reorder(edges.sources, order);
-  reorder(edges.targets, order);
-  reorder(edges.weights, order);
-  reorder(events.times, order);
-  reorder(events.ends, order);
-  reorder(events.layers, order);
+  std::vector<Key> keys(edges.size());
+  for (std::uint32_t row = 0; row < edges.size(); ++row) {
+    if (!directed && edges.sources[row] > edges.targets[row])
+      std::swap(edges.sources[row], edges.targets[row]);
+    keys[row] = {events.times.empty() ? 0 : events.times[row],
+                 std::uint64_t{edges.sources[row]} << 32 | edges.targets[row],
+                 events.layers.empty() ? 0 : events.layers[row], row};
+  }
+  const auto rest = [&](std::uint32_t row) {
+    return std::pair(edges.weight(row), events.ends.empty() ? 0 : events.ends[row]);
+  };
+  std::sort(keys.begin(), keys.end(), [&](const Key& a, const Key& b) {
+    if (a.time != b.time) return a.time < b.time;
+    if (a.layer != b.layer) return a.layer < b.layer;
+    return a.pair != b.pair ? a.pair < b.pair : rest(a.row) < rest(b.row);
+  });
+  std::vector<std::uint32_t> order(keys.size());
+  std::ranges::transform(keys, order.begin(), &Key::row);
+  reorder(events, order);
 }
 
 }  // namespace mesoscope

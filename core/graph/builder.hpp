@@ -24,6 +24,11 @@ class DatasetBuilder {
   Events rows;
   bool directed = false;
   std::vector<std::uint8_t> sides;
+  /// A flag a row, or empty: it is a further spell of another row's tie, and adds nothing to the graph.
+  std::vector<std::uint8_t> uncounted;
+  Matrix points;      ///< One row a node, if the data is points.
+  Sequence sequence;  ///< If the data is a sequence. Its steps make the graph.
+  std::vector<SlicedAttribute> sliced_attributes;
 
   [[nodiscard]] Dataset finish() &&;
 
@@ -37,6 +42,16 @@ class DatasetBuilder {
   NameIndex column_names_;
   std::vector<Column> columns_;
 };
+
+/// Leaves `items[order[0]]`, `items[order[1]]` and so on. An empty list stays empty.
+template <class Item>
+void reorder(std::vector<Item>& items, const std::vector<std::uint32_t>& order) {
+  if (items.empty()) return;
+  std::vector<Item> ordered(order.size());
+  for (std::size_t at = 0; at < order.size(); ++at) ordered[at] = items[order[at]];
+  items = std::move(ordered);
+}
+void reorder(Events& events, const std::vector<std::uint32_t>& order);
 
 /// Puts events into the order that `Events` promises.
 void sort_events(Events& events, bool directed);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
+
 namespace mesoscope {
 namespace {
 
@@ -69,20 +71,37 @@ NameIndex::NameIndex(const Names& distinct) {
 
 std::size_t NameIndex::slot_for(std::string_view name, std::uint32_t hash) const {
   const std::size_t mask = slots_.size() - 1;
-  std::size_t at = hash & mask;
-  while (slots_[at].index != vacant && (slots_[at].hash != hash || names_[slots_[at].index] != name))
-    at = (at + 1) & mask;
-  return at;
+  for (std::size_t at = hash & mask;; at = (at + 1) & mask) {
+    const Slot& slot = slots_[at];
+    if (slot.index == vacant) return at;
+    if (slot.hash == hash && name == std::string_view(names_.characters.data() + slot.begin, slot.length))
+      return at;
+  }
 }
 
-std::uint32_t NameIndex::intern(std::string_view name) {
-  const std::uint32_t hash = hash_of(name);
+std::uint32_t NameIndex::intern(std::string_view name) { return intern(name, hash_of(name)); }
+
+std::uint32_t NameIndex::intern(std::string_view name, std::uint32_t hash) {
   Slot& slot = slots_[slot_for(name, hash)];
   if (slot.index != vacant) return slot.index;
-  slot = {hash, names_.size()};
+  const auto begin = static_cast<std::uint32_t>(names_.characters.size());
+  if (name.size() > UINT32_MAX / 2 - begin)
+    throw DataError("The names take more than 2 GB, which is the limit.");
+  slot = {hash, names_.size(), begin, static_cast<std::uint32_t>(name.size())};
   names_.push_back(name);
   if (names_.size() > slots_.size() / 2) grow();
   return names_.size() - 1;
+}
+
+void NameIndex::intern(const Names& batch, std::span<std::uint32_t> indices) {
+  const std::size_t mask = slots_.size() - 1;
+  for (std::uint32_t at = 0; at < batch.size(); ++at) {
+    indices[at] = hash_of(batch[at]);
+    __builtin_prefetch(&slots_[indices[at] & mask]);
+  }
+  for (std::uint32_t at = 0; at < batch.size(); ++at)
+    __builtin_prefetch(names_.characters.data() + slots_[indices[at] & mask].begin);
+  for (std::uint32_t at = 0; at < batch.size(); ++at) indices[at] = intern(batch[at], indices[at]);
 }
 
 std::optional<std::uint32_t> NameIndex::find(std::string_view name) const {
@@ -93,8 +112,12 @@ std::optional<std::uint32_t> NameIndex::find(std::string_view name) const {
 void NameIndex::grow() {
   std::vector<Slot> old(slots_.size() * 2);
   old.swap(slots_);
+  const std::size_t mask = slots_.size() - 1;
   for (const Slot& slot : old) {
-    if (slot.index != vacant) slots_[slot_for(names_[slot.index], slot.hash)] = slot;
+    if (slot.index == vacant) continue;
+    std::size_t at = slot.hash & mask;
+    while (slots_[at].index != vacant) at = (at + 1) & mask;
+    slots_[at] = slot;
   }
 }
 

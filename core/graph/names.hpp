@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +40,8 @@ class NameIndex {
   explicit NameIndex(const Names& distinct);
 
   std::uint32_t intern(std::string_view name);
+  /// `intern` for each of a few hundred names, which is quicker because their memory is fetched at once.
+  void intern(const Names& batch, std::span<std::uint32_t> indices);
   [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const;
   [[nodiscard]] const Names& names() const { return names_; }
 
@@ -47,7 +50,9 @@ class NameIndex {
   struct Slot {
     std::uint32_t hash = 0;
     std::uint32_t index = vacant;
+    std::uint32_t begin = 0, length = 0;  ///< In the names' characters, which saves a look at their ends.
   };
+  std::uint32_t intern(std::string_view name, std::uint32_t hash);
   [[nodiscard]] std::size_t slot_for(std::string_view name, std::uint32_t hash) const;
   void grow();
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/context.hpp"
-#include "graph/dataset.hpp"
+#include "catalogue/project.hpp"
 #include "method/parameter.hpp"
 
 namespace mesoscope::cli {
@@ -24,8 +24,13 @@ struct Invocation {
   [[nodiscard]] std::string text(std::string_view name) const {
     return value_text(find_setting(settings, name));
   }
-  /// Reads `files` under the reading flags.
-  [[nodiscard]] Dataset read() const;
+  [[nodiscard]] std::vector<InputFile> inputs() const;
+  [[nodiscard]] ReadOptions read_options() const;
+  /// Reads `files` under the reading flags. They may be a saved project.
+  [[nodiscard]] Project open() const { return open_input(inputs(), read_options(), context); }
+  [[nodiscard]] Dataset read() const { return open().data; }
+  /// Makes sure that each of `outputs` can be written and is no input. @throws DataError, UsageError
+  void check_paths() const;
 };
 
 /// A command as data, so that only main.cpp knows the argument parser.
@@ -43,6 +48,7 @@ struct Command {
 [[nodiscard]] Command run_command();
 [[nodiscard]] Command info_command();
 [[nodiscard]] Command score_command();
+[[nodiscard]] Command convert_command();
 [[nodiscard]] Command methods_command();
 
 }  // namespace mesoscope::cli

@@ -1,5 +1,6 @@
 // The commands that only look: info, score and methods.
 
+#include <algorithm>
 #include <utility>
 
 #include "base/error.hpp"
@@ -15,14 +16,44 @@
 namespace mesoscope::cli {
 namespace {
 
+void print_reading(const FilePreview& file) {
+  std::vector<std::string> roles;
+  for (std::size_t column = 0; column < file.columns.size(); ++column) {
+    const ColumnRole role = file.roles[column];
+    if (role != ColumnRole::unused && role != ColumnRole::attribute &&
+        std::ranges::count(file.roles, role) == 1)
+      roles.push_back(concat(role_name(role), ": ", file.columns[column], '.'));
+  }
+  std::string line = concat("Read ", file.name, " as: ", file.format, ", in ", file.encoding, '.');
+  for (const std::string& role : roles) line += ' ' + role;
+  print_line(line);
+}
+
 void info(const Invocation& invocation) {
-  const Dataset data = invocation.read();
-  if (invocation.json) return print_raw(info_json(data));
+  const std::vector<InputFile> inputs = invocation.inputs();
+  const Project project = open_input(inputs, invocation.read_options(), invocation.context);
+  const Dataset& data = project.data;
+  const ReadPreview reading =
+      is_project(inputs[0].bytes) ? ReadPreview() : preview_input(inputs, invocation.read_options());
+  if (invocation.json) return print_raw(info_json(data, reading.files));
   print_line(concat(data.name, ": ", describe(data)));
-  for (const Attribute& attribute : data.attributes) {
+  std::ranges::for_each(reading.files, print_reading);
+  if (data.graph.weighted()) print_line(concat("Total weight: ", rounded_number(data.graph.total_weight, 8)));
+  if (const Events& events = data.events; data.has_time()) {
+    const auto text = [&](double time) { return events.dated ? date_text(time) : exact_number(time); };
+    print_line(concat("Times: ", counted(std::ssize(events.times), "event"), " from ",
+                      text(events.times.front()), " to ",
+                      text(std::ranges::max(events.ends.empty() ? events.times : events.ends))));
+  }
+  for (const Attribute& attribute : data.attributes)
     print_line(
         concat("Attribute ", attribute.name, ": ", counted(attribute.values.size(), "distinct value")));
-  }
+  for (const SlicedAttribute& sliced : data.sliced_attributes)
+    print_line(concat("Changing attribute ", sliced.labels.name, ": ",
+                      counted(sliced.labels.values.size(), "distinct value")));
+  for (const SavedRun& run : project.runs)
+    print_line(concat("Run ", run.name, " (", run.result.request.method, ", seed ", run.result.request.seed,
+                      "): ", run.result.verdict));
   print_notes(data.notes);
 }
 
@@ -30,9 +61,8 @@ void score(const Invocation& invocation) {
   const std::string path = invocation.text("partition");
   if (path.empty()) throw UsageError("Name the groups to score with --partition.");
   const Dataset data = invocation.read();
-  const Result result =
-      score_partition(data, read_partition(read_file(path), data, read_parameters().read(invocation.reading)),
-                      invocation.truth);
+  const Result result = score_partition(
+      data, read_partition(read_file(path), data, invocation.read_options()), invocation.truth);
   if (invocation.json) return print_raw(scores_json(result));
   print_scores(result);
   print_notes(result.notes);

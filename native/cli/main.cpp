@@ -92,10 +92,7 @@ void add_command(CLI::App& parent, const Command& command, Invocation& invocatio
 
 int dispatch(int count, char** arguments) {
   const std::vector<Command> commands = {
-      run_command(),
-      info_command(),
-      score_command(),
-      methods_command(),
+      run_command(), info_command(), score_command(), convert_command(), methods_command(),
   };
   CLI::App app("Finds groups in networks.", "mesoscope");
   app.set_version_flag("--version", version());
@@ -115,6 +112,7 @@ int dispatch(int count, char** arguments) {
   }
   if (!chosen->action) reject_subcommand(*chosen, app.remaining(true));
   invocation.settings = resolve(chosen->parameters, invocation.settings);
+  if (!invocation.outputs.empty()) invocation.check_paths();
   const ProgressLine progress(monitor);
   chosen->action(invocation);
   return 0;
@@ -122,13 +120,23 @@ int dispatch(int count, char** arguments) {
 
 }  // namespace
 
-Dataset Invocation::read() const {
+std::vector<InputFile> Invocation::inputs() const {
+  std::vector<InputFile> all(files.size());
+  std::ranges::transform(files, all.begin(), read_file);
+  if (!node_table.empty()) all.emplace_back(read_file(node_table)).node_table = true;
+  return all;
+}
+
+ReadOptions Invocation::read_options() const {
   ReadOptions options = read_parameters().read(reading);
   options.truth = truth;
-  std::vector<InputFile> inputs(files.size());
-  std::ranges::transform(files, inputs.begin(), read_file);
-  if (!node_table.empty()) inputs.emplace_back(read_file(node_table)).node_table = true;
-  return read_dataset(inputs, options, context);
+  return options;
+}
+
+void Invocation::check_paths() const {
+  std::ranges::for_each(files, protect_input);
+  protect_input(node_table);
+  std::ranges::for_each(outputs, check_writable);
 }
 
 }  // namespace mesoscope::cli

@@ -1,14 +1,26 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
+#include "catalogue/project.hpp"
 #include "command.hpp"
-#include "method/result.hpp"
+#include "figure/scene.hpp"
 
 namespace mesoscope::cli {
 
 /// The flags besides -o that `write_outputs` heeds.
 [[nodiscard]] std::vector<Parameter> output_parameters();
-void write_outputs(const Invocation& invocation, const Dataset& data, const Result& result);
+
+/// Reads the files, having made sure that everything which `write_outputs` is asked for can be written.
+[[nodiscard]] Project open_for_outputs(const Invocation& invocation);
+/// Writes the last run of the project, or its data if it has none.
+void write_outputs(const Invocation& invocation, const Project& project);
+
+/// Writes a data set and, beside it, the tables of attributes that its format has no room for. Returns the
+/// names of all the files.
+std::vector<std::string> write_with_companions(const std::string& path, const Dataset& data);
+/// Writes STEM.svg and STEM.png.
+void write_picture(const std::string& stem, const Scene& scene);
 
 }  // namespace mesoscope::cli

@@ -32,9 +32,11 @@ void run_method(const Method& method, const Invocation& invocation) {
                   .seed = invocation.context.seed,
                   .truth = invocation.truth};
   request.settings.resize(method.parameters.size());  // The command's own flags follow the method's.
-  const Dataset data = invocation.read();
-  const Result result = run(data, request, invocation.context);
-  write_outputs(invocation, data, result);
+  Project project = open_for_outputs(invocation);
+  const Dataset& data = project.data;
+  project.runs.push_back({run(data, request, invocation.context), method.title});
+  const Result& result = project.runs.back().result;
+  write_outputs(invocation, project);
   if (invocation.json) return print_raw(result_json(data, result));
   print_summary(data, result);
 }

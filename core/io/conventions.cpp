@@ -1,0 +1,163 @@
+#include "io/conventions.hpp"
+
+#include <ankerl/unordered_dense.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "io/unicode.hpp"
+#include "io/vocabulary.hpp"
+
+namespace mesoscope::io {
+namespace {
+
+bool joins_sides(const Graph& graph, const auto& sides) {
+  bool joins = true;
+  graph.for_each_edge([&](NodeId source, NodeId target, double) { joins &= sides[source] != sides[target]; });
+  return joins;
+}
+
+/// Names that differ only in letter case or spacing, or by a full stop at the end.
+void note_lookalikes(const Names& names, std::string_view what, Collector& collector) {
+  const auto could_differ = [](char letter) {
+    return letter != lower_case(letter) || is_space(letter) || letter == '.' || (letter & 0x80) != 0;
+  };
+  if (std::ranges::none_of(names.characters, could_differ)) return;
+  NameIndex keys;
+  std::vector<std::uint32_t> owners;
+  std::int64_t count = 0;
+  std::string example;
+  for (std::uint32_t index = 0; index < names.size(); ++index) {
+    std::string key = folded(names[index]);
+    std::erase_if(key, is_space);
+    if (key.ends_with('.')) key.pop_back();
+    const std::uint32_t number = keys.intern(key);
+    if (number == owners.size()) {
+      owners.push_back(index);
+    } else if (count++ == 0) {
+      example = concat(in_quotes(names[owners[number]]), " and ", in_quotes(names[index]));
+    }
+  }
+  if (count == 0) return;
+  collector.note(concat(what, ' ', example,
+                        " differ only in letter case, spacing or a last full stop, and were kept apart",
+                        count > 1 ? concat(", as with ", counted(count - 1, "more such name")) : "", '.'));
+}
+
+}  // namespace
+
+bool is_mirrored(const Events& rows) {
+  const EdgeList& edges = rows.edges;
+  std::size_t rising = 0;
+  std::size_t falling = 0;
+  for (std::size_t row = 0; row < edges.size(); ++row) {
+    rising += edges.sources[row] < edges.targets[row] ? 1 : 0;
+    falling += edges.sources[row] > edges.targets[row] ? 1 : 0;
+  }
+  if (rising != falling) return false;
+  const auto key = [&](std::uint32_t row) {
+    const auto [low, high] = std::minmax(edges.sources[row], edges.targets[row]);
+    return std::tuple(std::uint64_t{low} << 32 | high, rows.layers.empty() ? 0 : rows.layers[row],
+                      std::bit_cast<std::uint64_t>(rows.times.empty() ? 0 : rows.times[row]),
+                      std::bit_cast<std::uint64_t>(rows.ends.empty() ? 0 : rows.ends[row]));
+  };
+  const auto hash = [&](std::uint32_t row) {
+    return ankerl::unordered_dense::hash<decltype(key(0))>()(key(row));
+  };
+  const auto equal = [&](std::uint32_t first, std::uint32_t second) { return key(first) == key(second); };
+  ankerl::unordered_dense::set<std::uint32_t, decltype(hash), decltype(equal)> pairs(rising, hash, equal);
+  for (std::uint32_t row = 0; row < edges.size(); ++row) {
+    if (edges.sources[row] < edges.targets[row] && !pairs.insert(row).second) return false;
+  }
+  std::vector<bool> answered(edges.size());
+  for (std::uint32_t row = 0; row < edges.size(); ++row) {
+    if (edges.sources[row] <= edges.targets[row]) continue;
+    const auto twin = pairs.find(row);
+    if (twin == pairs.end() || answered[*twin] || edges.weight(*twin) != edges.weight(row)) return false;
+    answered[*twin] = true;
+  }
+  return true;
+}
+
+Names tidy_values(const Names& values, std::string_view column, Collector& collector) {
+  bool numeric = true;
+  bool any_number = false;
+  bool any_missing = false;
+  bool any_comma = false;
+  for (std::uint32_t index = 0; numeric && index < values.size(); ++index) {
+    const std::optional<Numeral> numeral = parse_numeral(values[index]);
+    any_number |= numeral.has_value();
+    any_missing |= !numeral;
+    any_comma |= numeral && numeral->mark == ',' && !numeral->doubtful;
+    numeric = numeral || means_missing(values[index]);
+  }
+  numeric &= any_number && column != "label";
+  if (numeric && any_missing)
+    collector.note(concat("In the column ", in_quotes(column), ", values such as NA were read as missing."));
+  if (numeric && any_comma)
+    collector.note(concat("In the column ", in_quotes(column), ", the comma was read as the decimal mark."));
+  NumberReader numbers({.decimal_mark = DecimalMark::comma});
+  Names tidy;
+  for (std::uint32_t index = 0; index < values.size(); ++index) {
+    const std::string_view value = values[index];
+    if (numeric && means_missing(value)) {
+      tidy.push_back({});
+    } else {
+      tidy.push_back(numeric && any_comma ? exact_number(*numbers.read(value)) : normalised(value));
+    }
+  }
+  return tidy;
+}
+
+void find_sides_in_attributes(Dataset& data, Collector& collector) {
+  for (auto attribute = data.attributes.begin(); attribute != data.attributes.end(); ++attribute) {
+    const bool outright = is_word(attribute->name, "bipartite");
+    if (!outright &&
+        (data.two_mode() || data.graph.edge_count == 0 || !is_among(attribute->name, "type mode side")))
+      continue;
+    if (attribute->values.size() != 2 || std::ranges::count(attribute->codes, no_group) > 0 ||
+        !joins_sides(data.graph, attribute->codes))
+      continue;
+    data.sides.assign(attribute->codes.begin(), attribute->codes.end());
+    collector.note(
+        concat("The column ", in_quotes(attribute->name), " gives the two sides of a two-mode network."));
+    if (!outright) continue;
+    data.attributes.erase(attribute);
+    return;
+  }
+}
+
+void check_sides(Dataset& data, Collector& collector) {
+  if (!data.two_mode() || joins_sides(data.graph, data.sides)) return;
+  data.sides.clear();
+  collector.note(
+      "The file says that it has two modes, but some edges stay within one, so it was read as having one.");
+}
+
+void note_oddities(const Dataset& data, Collector& collector) {
+  if (data.kind == DataKind::sequence) return;
+  std::array<std::size_t, 3> counts{};
+  double size = 0;
+  data.graph.for_each_edge([&](NodeId source, NodeId target, double weight) {
+    counts[0] += source == target ? 1 : 0;
+    counts[1] += weight == 0 ? 1 : 0;
+    counts[2] += weight < 0 ? 1 : 0;
+    size += std::abs(weight);
+  });
+  if (!(size < 1e150)) throw DataError("The weights are too large to work with: together they pass 1e150.");
+  collector.tally({"Kept ", "loop", " from a node to itself."}, counts[0]);
+  collector.tally({"Kept ", "edge", " of weight zero."}, counts[1]);
+  collector.tally({"Kept ", "edge", " of negative weight."}, counts[2]);
+  note_lookalikes(data.node_ids, "The nodes", collector);
+  note_lookalikes(data.events.layer_names, "The layers", collector);
+  for (const Attribute& attribute : data.attributes) {
+    if (attribute.name != "label" && !attribute.numeric())
+      note_lookalikes(attribute.values, concat("In the column ", in_quotes(attribute.name), ", the values"),
+                      collector);
+  }
+}
+
+}  // namespace mesoscope::io
