@@ -49,7 +49,7 @@ struct IntegerPartitions {
 /// beyond them interpolates the approximation, whose error barely changes from one total to the next.
 class QuickLogPartitions {
  public:
-  static constexpr Count exact_totals = 400;
+  static constexpr Count exact_totals = 256;
   QuickLogPartitions();
   double operator()(Count total, Count parts) const;
 

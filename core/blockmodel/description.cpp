@@ -28,7 +28,6 @@ double ends_length(const Partition& groups, std::span<const Count> degrees, bool
 
 double planted_counts_length(const Graph& blocks, Mixing mixing) {
   const LogFactorial log_factorial;
-  const std::int64_t groups = blocks.node_count();
   Count inside = 0;
   Count between = 0;
   double length = 0;
@@ -37,11 +36,8 @@ double planted_counts_length(const Graph& blocks, Mixing mixing) {
     (source == target ? inside : between) += edges;
     if (source != target || mixing == Mixing::planted_uniform) length += log_factorial(edges);
   });
-  length += mixing == Mixing::planted ? log_factorial.multiset(groups, inside)
-                                      : inside * math::log(blocks.node_count()) - log_factorial(inside);
-  if (groups == 1) return length;
-  const auto pairs = static_cast<double>(pair_count(groups, blocks.directed) - groups);
-  return length + between * math::log(pairs) - log_factorial(between) + math::log(blocks.total_weight + 1);
+  return length + planted_totals_length(static_cast<GroupId>(blocks.node_count()), inside, between,
+                                        blocks.directed, mixing);
 }
 
 }  // namespace
@@ -61,12 +57,23 @@ double partition_length(const Partition& groups, std::span<const std::uint8_t> t
     length -= log_factorial(sizes[groups[node]]);
   }
   for (std::size_t type = 0; type < nodes_of_type.size(); ++type) {
-    const Count nodes = nodes_of_type[type];
-    if (nodes == 0) continue;
-    length +=
-        math::log(nodes) + log_factorial.choose(nodes - 1, groups_of_type[type] - 1) + log_factorial(nodes);
+    if (nodes_of_type[type] > 0) length += sizes_length(nodes_of_type[type], groups_of_type[type]);
   }
   return length;
+}
+
+double sizes_length(Count nodes, GroupId groups) {
+  const LogFactorial log_factorial;
+  return math::log(nodes) + log_factorial.choose(nodes - 1, groups - 1) + log_factorial(nodes);
+}
+
+double planted_totals_length(GroupId groups, Count inside, Count between, bool directed, Mixing mixing) {
+  const LogFactorial log_factorial;
+  const double length = mixing == Mixing::planted ? log_factorial.multiset(groups, inside)
+                                                  : inside * math::log(groups) - log_factorial(inside);
+  if (groups == 1) return length;
+  const auto pairs = static_cast<double>(pair_count(groups, directed) - groups);
+  return length + between * math::log(pairs) - log_factorial(between) + math::log(inside + between + 1);
 }
 
 double degrees_length(const Partition& groups, std::span<const Count> degrees) {

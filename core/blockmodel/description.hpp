@@ -50,6 +50,11 @@ struct Description {
 
 /// Of a partition with no gaps in its numbering, each type of node on its own.
 [[nodiscard]] double partition_length(const Partition& groups, std::span<const std::uint8_t> types = {});
+/// The part of that which depends on the numbers of nodes and of groups alone.
+[[nodiscard]] double sizes_length(Count nodes, GroupId groups);
+/// The part of a planted partition's edge counts that depends on their totals alone.
+[[nodiscard]] double planted_totals_length(GroupId groups, Count inside, Count between, bool directed,
+                                           Mixing mixing);
 /// Of the degrees of the nodes in one direction, given their sum in each group.
 [[nodiscard]] double degrees_length(const Partition& groups, std::span<const Count> degrees);
 /// Of a multigraph whose nodes are groups, under the levels above it, if any.

@@ -2,12 +2,24 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "graph/operations.hpp"
 
 namespace mesoscope::blockmodel {
+namespace {
+
+Partition degree_classes(std::span<const Count> degrees) {
+  std::unordered_map<Count, GroupId> numbers;
+  Partition classes;
+  for (const Count degree : degrees)
+    classes.push_back(numbers.try_emplace(degree, static_cast<GroupId>(numbers.size())).first->second);
+  return classes;
+}
+
+}  // namespace
 
 Network::Network(Graph multigraph, std::vector<std::uint8_t> node_types)
     : graph(std::move(multigraph)), types(std::move(node_types)) {
@@ -18,6 +30,8 @@ Network::Network(Graph multigraph, std::vector<std::uint8_t> node_types)
   const std::vector<double> in = in_strengths(graph);
   out_degrees.assign(out.begin(), out.end());
   in_degrees.assign(in.begin(), in.end());
+  out_classes = degree_classes(out_degrees);
+  in_classes = directed() ? degree_classes(in_degrees) : out_classes;
 }
 
 Partition Network::coarsest() const {

@@ -17,6 +17,7 @@ struct Network {
   /// one layer. Each is a graph on some or all of the edges of `graph`.
   std::vector<Graph> payloads;
   std::vector<Count> out_degrees, in_degrees;  ///< The same if undirected; a loop then counts twice.
+  Partition out_classes, in_classes;           ///< The distinct degrees, numbered without gaps.
 
   /// @throws DataError if there are too many edges to count.
   explicit Network(Graph multigraph, std::vector<std::uint8_t> node_types = {});
@@ -27,6 +28,14 @@ struct Network {
   /// The ends of edges at a node, whichever way they point.
   Count ends(NodeId node) const { return out_degrees[node] + (directed() ? in_degrees[node] : 0); }
   std::uint8_t type(NodeId node) const { return types.empty() ? 0 : types[node]; }
+  /// The neighbour that 32 random bits pick, or any node if there is none.
+  [[gnu::always_inline]] NodeId neighbour(NodeId node, std::uint64_t bits) const {
+    const std::uint32_t degree = graph.degree(node);
+    if (degree == 0) return static_cast<NodeId>(bits * node_count() >> 32);
+    const auto index = static_cast<std::uint32_t>(bits * degree >> 32);
+    const std::uint32_t out = graph.out.degree(node);
+    return index < out ? graph.out.row(node)[index] : graph.in.row(node)[index - out];
+  }
   /// The fewest groups there can be: one for each type.
   [[nodiscard]] Partition coarsest() const;
 };

@@ -42,7 +42,7 @@ double mean_of(std::span<const double> values, const auto& change) {
 
 void require(bool holds, WeightKind kind, std::string_view what) {
   if (holds) return;
-  throw DataError(concat("The ", weight_kind_names()[static_cast<std::size_t>(kind)], " model needs ", what,
+  throw DataError(concat("The ", weight_kind_name(kind), " model needs ", what,
                          ". Choose another, or leave the choice to the data."));
 }
 
@@ -51,6 +51,8 @@ void require(bool holds, WeightKind kind, std::string_view what) {
 std::vector<std::string> weight_kind_names() {
   return {"auto", "exponential", "normal", "log-normal", "geometric", "binomial", "poisson", "ignore"};
 }
+
+std::string weight_kind_name(WeightKind kind) { return weight_kind_names()[static_cast<std::size_t>(kind)]; }
 
 Weights::Weights(const Graph& graph, WeightKind kind, bool from_zero) : kind_(kind) {
   std::vector<double> weights = weights_of(graph);
@@ -98,8 +100,7 @@ double Weights::own_cost(double weight) const {
 
 std::vector<Graph> Weights::payloads(const Graph& graph) const {
   std::vector<Graph> list = {reweighted(graph, [&](double weight) { return standard(weight); })};
-  if (kind_ == WeightKind::normal || kind_ == WeightKind::log_normal)
-    list.push_back(reweighted(list[0], [](double value) { return value * value; }));
+  if (has_squares()) list.push_back(reweighted(list[0], [](double value) { return value * value; }));
   return list;
 }
 
@@ -185,7 +186,8 @@ double Weights::microcanonical_length(std::span<const WeightSums> pairs) const {
 }
 
 double Weights::predictive(WeightSums pair, double weight) const {
-  const double value = standard(weight);
+  const double value = discrete() ? std::round(standard(weight)) : standard(weight);
+  if (kind_ == WeightKind::binomial && value > largest_) return 0;
   const WeightSums more = {pair.edges + 1, pair.sum + value, pair.squares + value * value};
   return math::exp(cost(pair) - cost(more) - own_cost(weight));
 }

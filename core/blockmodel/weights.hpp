@@ -11,6 +11,7 @@ namespace mesoscope::blockmodel {
 enum class WeightKind { automatic, exponential, normal, log_normal, geometric, binomial, poisson, ignore };
 /// In the order of the enumeration.
 [[nodiscard]] std::vector<std::string> weight_kind_names();
+[[nodiscard]] std::string weight_kind_name(WeightKind kind);
 
 /// The weights between one pair of groups, in the units of `Weights::payloads`.
 struct WeightSums {
@@ -29,6 +30,7 @@ class Weights {
 
   WeightKind kind() const { return kind_; }
   bool discrete() const { return kind_ >= WeightKind::geometric; }
+  bool has_squares() const { return kind_ == WeightKind::normal || kind_ == WeightKind::log_normal; }
   /// The weights in standard units and, for the normal kinds, their squares.
   [[nodiscard]] std::vector<Graph> payloads(const Graph& graph) const;
   /// The sums of each pair of groups that has edges.

@@ -3,6 +3,8 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "blockmodel/methods.hpp"
+#include "catalogue/automatic.hpp"
 #include "catalogue/catalogue.hpp"
 #include "modularity/methods.hpp"
 
@@ -12,7 +14,9 @@ const std::vector<Method>& methods() {
   static const std::vector<Method> all = [] {
     std::vector<Method> list;
     const auto add = [&](std::vector<Method> family) { std::ranges::move(family, std::back_inserter(list)); };
+    add({automatic_method()});
     add(modularity_methods());
+    add(blockmodel_methods());
 
     std::ranges::stable_sort(list, {}, &Method::question);
     for (Method& method : list) {

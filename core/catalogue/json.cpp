@@ -171,6 +171,13 @@ std::string scores_json(const Result& result) {
   return json_text({{"scores", score_object(result)}, {"notes", result.notes}});
 }
 
+std::string comparison_json(const Dataset& data, const Result& comparison) {
+  Json json = {
+      {"verdict", comparison.verdict}, {"scores", score_object(comparison)}, {"notes", comparison.notes}};
+  for (const Table& table : comparison.tables) json[table.name] = table_json(data, table);
+  return json_text(json);
+}
+
 std::string methods_json() {
   return json_text(array_of(methods().size(), [](std::size_t index) {
     const Method& method = methods()[index];

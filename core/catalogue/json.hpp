@@ -16,6 +16,8 @@ namespace mesoscope {
 [[nodiscard]] std::string result_json(const Dataset& data, const Result& result);
 /// The scores and notes alone.
 [[nodiscard]] std::string scores_json(const Result& result);
+/// What `compare_results` returns, with its tables as "methods" and "agreement".
+[[nodiscard]] std::string comparison_json(const Dataset& data, const Result& comparison);
 [[nodiscard]] std::string methods_json();
 
 }  // namespace mesoscope

@@ -13,6 +13,8 @@ namespace {
 void add_description_lengths(const Dataset& data, std::span<const Partition> levels, blockmodel::Form form,
                              Result& result) {
   using namespace blockmodel;
+  if (form.mixing != Mixing::general && levels.size() > 1)
+    throw DataError("A planted partition has one level of groups only.");
   form.degree_corrected = true;
   const Description corrected = description_length(data, levels, form);
   form.degree_corrected = false;
@@ -22,12 +24,11 @@ void add_description_lengths(const Dataset& data, std::span<const Partition> lev
   if (corrected.weight_kind != WeightKind::ignore) {
     result.set_score("description_length_of_weights", corrected.weights);
     result.notes.push_back(concat("The description lengths include the weights, under the ",
-                                  weight_kind_names()[static_cast<std::size_t>(corrected.weight_kind)],
-                                  " model."));
+                                  weight_kind_name(corrected.weight_kind), " model."));
   } else if (!counts_edges(data)) {
     result.notes.emplace_back("The description lengths leave out the weights.");
   }
-  if (mixes_sides(data, levels[0])) {
+  if (form.mixing == Mixing::general && mixes_sides(data, levels[0])) {
     result.notes.emplace_back(
         "Some groups mix the two sides of the network, so the description lengths treat it as one-mode.");
   }

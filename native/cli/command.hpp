@@ -48,6 +48,7 @@ struct Command {
 [[nodiscard]] Command run_command();
 [[nodiscard]] Command info_command();
 [[nodiscard]] Command score_command();
+[[nodiscard]] Command compare_command();
 [[nodiscard]] Command convert_command();
 [[nodiscard]] Command methods_command();
 

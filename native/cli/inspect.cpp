@@ -57,12 +57,24 @@ void info(const Invocation& invocation) {
   print_notes(data.notes);
 }
 
+Parameters<blockmodel::Form> form_parameters() {
+  using namespace blockmodel;
+  return Parameters<Form>()
+      .choice("mixing", &Form::mixing, {"general", "planted", "planted-uniform"},
+              "The block model to score under. A general one is nested if the table has several levels.")
+      .choice("weight_model", &Form::weights, weight_kind_names(),
+              "How the weights between two groups are distributed; auto takes the kind that fits best.")
+      .add("microcanonical_weights", &Form::microcanonical_weights,
+           "Score the weights under graph-tool's default priors, in place of conjugate ones.");
+}
+
 void score(const Invocation& invocation) {
   const std::string path = invocation.text("partition");
   if (path.empty()) throw UsageError("Name the groups to score with --partition.");
   const Dataset data = invocation.read();
-  const Result result = score_partition(
-      data, read_partition(read_file(path), data, invocation.read_options()), invocation.truth);
+  const Result result =
+      score_partition(data, read_partition(read_file(path), data, invocation.read_options()),
+                      invocation.truth, form_parameters().read(invocation.settings));
   if (invocation.json) return print_raw(scores_json(result));
   print_scores(result);
   print_notes(result.notes);
@@ -86,15 +98,17 @@ Command info_command() {
 }
 
 Command score_command() {
-  return {
-      .name = "score",
-      .summary = "Score groups that you already have.",
-      .parameters =
-          {{.name = "partition",
-            .type = Parameter::Type::text,
-            .help = "A table with the node in its first column, then one column of groups for each level."}},
-      .files = "The data.",
-      .action = score};
+  std::vector<Parameter> parameters = form_parameters().list();
+  parameters.insert(
+      parameters.begin(),
+      {.name = "partition",
+       .type = Parameter::Type::text,
+       .help = "A table with the node in its first column, then one column of groups for each level."});
+  return {.name = "score",
+          .summary = "Score groups that you already have.",
+          .parameters = std::move(parameters),
+          .files = "The data.",
+          .action = score};
 }
 
 Command methods_command() {

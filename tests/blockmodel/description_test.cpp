@@ -55,10 +55,10 @@ TEST_CASE("integer partitions are counted exactly, then approximately", "[blockm
   CHECK_THAT(sum_log_partitions({{10'001, 9}}), WithinAbs(50.273492, 1e-6));
   CHECK_THAT(sum_log_partitions({{10'001, 100}}), WithinAbs(210.366081, 1e-6));
   const QuickLogPartitions quick;
-  for (const Count total : {1, 7, 400, 401, 1000, 9000, 50'000, 2'000'000'000}) {
+  for (const Count total : {1, 7, 256, 257, 1000, 9000, 50'000, 2'000'000'000}) {
     for (const Count parts : {1, 2, 5, 12, 80, 700, 30'000}) {
       const double exact = sum_log_partitions({{total, parts}});
-      CHECK_THAT(quick(total, parts), WithinAbs(exact, total <= 400 ? 1e-9 : 0.1 + 3e-5 * exact));
+      CHECK_THAT(quick(total, parts), WithinAbs(exact, total <= 256 ? 1e-9 : 0.1 + 3e-5 * exact));
     }
   }
 }

@@ -1,0 +1,218 @@
+#include "blockmodel/inference.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "blockmodel/figures.hpp"
+#include "blockmodel/posterior.hpp"
+#include "blockmodel/verdict.hpp"
+#include "graph/operations.hpp"
+
+namespace mesoscope::blockmodel {
+namespace {
+
+std::vector<std::string> notes_on(const Dataset& data, const Fitted& fitted) {
+  const BlockModel& model = *fitted.model;
+  std::vector<std::string> notes;
+  if (model.weights()) {
+    notes.push_back(
+        concat("The weights were modelled too: between each pair of groups they follow a distribution of ",
+               "their own, of the ", weight_kind_name(model.form().weights), " kind."));
+  } else if (!counts_edges(data)) {
+    notes.emplace_back(best_weight_kind(data.graph, model.network().coarsest()) == WeightKind::ignore
+                           ? "The weights are all the same, and so play no part."
+                           : "The weights were left out, as you asked.");
+  } else if (data.graph.weighted()) {
+    notes.emplace_back("The weights were taken as numbers of parallel edges.");
+  }
+  if (data.two_mode()) {
+    notes.emplace_back(model.network().types.empty()
+                           ? "This model looks for communities, so its groups may hold nodes of both sides."
+                           : "The two sides of the network were taken as known, and no group mixes them.");
+  }
+  if (data.has_time() || data.has_layers())
+    notes.push_back(
+        concat("All ", data.has_time() ? "times" : "layers", " were taken together as one network."));
+  if (fitted.outcome.best.groups() > group_limit(model.network()) * 0.7) {
+    notes.push_back(concat("The search is near its limit of ", counted(group_limit(model.network()), "group"),
+                           ", so there may be more than it found."));
+  }
+  return notes;
+}
+
+Table groups_table(const Graph& blocks, const Partition& groups) {
+  const std::vector<std::uint32_t> sizes = group_sizes(groups);
+  std::vector<double> numbers(sizes.size()), inside(sizes.size(), 0), outside(sizes.size(), 0);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  blocks.for_each_edge([&](NodeId source, NodeId target, double edges) {
+    (source == target ? inside : outside)[source] += edges;
+    if (source != target) outside[target] += edges;
+  });
+  return {.name = "blocks",
+          .title = "The groups and their edges",
+          .columns = {{.name = "group", .numbers = numbers},
+                      {.name = "nodes", .numbers = {sizes.begin(), sizes.end()}},
+                      {.name = "edges_inside", .numbers = inside},
+                      {.name = "edges_outside", .numbers = outside}}};
+}
+
+/// The best fit with its nodes dealt out at random, each type among its own groups.
+Fit random_start(const Fitted& fitted, const Context& context) {
+  Random random = context.random(3);
+  const Network& network = fitted.model->network();
+  const Fit& best = fitted.outcome.best;
+  Levels levels = best.levels;
+  const NodeLists by_type = group_members(network.coarsest());
+  for (std::size_t type = 0; type < by_type.size(); ++type) {
+    const std::span<const NodeId> nodes = by_type[type];
+    const std::vector<std::uint32_t> order = random.permutation(static_cast<std::uint32_t>(nodes.size()));
+    for (std::size_t at = 0; at < nodes.size(); ++at) levels[0][nodes[at]] = best.levels[0][nodes[order[at]]];
+  }
+  return {levels, fitted.model->length(levels)};
+}
+
+void add_uncertainty(const Posterior& posterior, const Context& context, Result& result) {
+  result.memberships = marginals(posterior.samples, result.groups, context);
+  Table table{.name = "memberships",
+              .title = "How sure each node's group is",
+              .columns = {{"node"}, {"group"}, {"probability"}, {"other_group"}, {"other_probability"}}};
+  double certainty = 0;
+  for (NodeId node = 0; node < result.groups.size(); ++node) {
+    const std::span<const GroupId> groups = result.memberships.groups_of(node);
+    const std::span<const double> shares = result.memberships.shares_of(node);
+    const std::size_t own = std::ranges::find(groups, result.groups[node]) - groups.begin();
+    const std::size_t other = own == 0 ? 1 : 0;
+    const auto share = [&](std::size_t at) { return at < shares.size() ? shares[at] : 0; };
+    table.columns[0].nodes.push_back(node);
+    table.columns[1].numbers.push_back(result.groups[node]);
+    table.columns[2].numbers.push_back(share(own));
+    table.columns[3].texts.push_back(other < groups.size() ? std::to_string(groups[other]) : "");
+    table.columns[4].numbers.push_back(share(other));
+    certainty += share(own) / static_cast<double>(result.groups.size());
+  }
+  const std::span<const double> counts = std::span(posterior.counts).subspan(posterior.warm_up);
+  std::map<double, double> chances;
+  for (const double count : counts) chances[count] += 1 / static_cast<double>(counts.size());
+  Table numbers{
+      .name = "group_counts", .title = "How many groups there are", .columns = {{"groups"}, {"probability"}}};
+  for (const auto& [count, chance] : chances) {
+    numbers.columns[0].numbers.push_back(count);
+    numbers.columns[1].numbers.push_back(chance);
+  }
+  result.set_score("mean_groups",
+                   std::accumulate(counts.begin(), counts.end(), 0.0) / static_cast<double>(counts.size()));
+  result.set_score("mean_certainty", certainty);
+  result.figures.push_back(group_counts_figure(numbers));
+  result.figures.push_back(trace_figure(posterior));
+  result.tables.push_back(std::move(table));
+  result.tables.push_back(std::move(numbers));
+}
+
+}  // namespace
+
+std::string structure_name(Structure structure) {
+  return std::array{"flat", "nested", "planted"}.at(static_cast<std::size_t>(structure));
+}
+
+Fitted fit_model(const Dataset& data, Structure structure, const Options& options, const Context& context,
+                 const Partition& start) {
+  Form form{.degree_corrected = options.degree_corrected, .weights = options.weights};
+  if (structure == Structure::planted)
+    form.mixing = options.uniform ? Mixing::planted_uniform : Mixing::planted;
+  const auto fit_from = [&](const Partition& groups) {
+    Form definite = form;
+    if (!groups.empty()) definite.weights = weight_kind(data, groups, form);
+    Fitted fitted{structure, std::make_unique<BlockModel>(data, definite)};
+    fitted.outcome = (structure == Structure::nested ? search_nested : search_flat)(
+        *fitted.model, options.search, context, groups);
+    return fitted;
+  };
+  Fitted fitted = fit_from(start);
+  // Weights that look spread out as a whole may be of a tighter kind within the groups that were found.
+  for (int again = 0; again < 3; ++again) {
+    const Partition groups = fitted.outcome.best.levels[0];
+    if (weight_kind(data, groups, form) == fitted.model->form().weights) break;
+    fitted = fit_from(groups);
+  }
+  return fitted;
+}
+
+Result report(const Dataset& data, const Fitted& fitted) {
+  const BlockModel& model = *fitted.model;
+  const Network& network = model.network();
+  std::vector<Partition> levels = levels_of_nodes(fitted.outcome.best.levels);
+  Result result{
+      .groups = levels[0], .notes = notes_on(data, fitted), .objective = fitted.outcome.best.length};
+  const Description found = model.describe(fitted.outcome.best.levels);
+  const Description none = model.describe({network.coarsest()});
+  const Graph blocks = quotient(network.graph, result.groups);
+  result.verdict = verdict(network, result.groups, blocks, found, none);
+  result.scores = {
+      {"groups", static_cast<double>(blocks.node_count())},
+      {model.form().degree_corrected ? "description_length" : "description_length_plain", found.total()},
+      {"description_length_without_groups", none.total()},
+      {"evidence", none.total() - found.total()}};
+  if (!model.form().degree_corrected) result.set_score("description_length", found.total());
+  result.tables = {groups_table(blocks, result.groups), terms_table(found, none)};
+  if (levels.size() > 1) result.figures.push_back(hierarchy_figure(levels));
+  result.figures.push_back(block_matrix_figure(blocks, levels));
+  result.figures.push_back(lengths_figure(fitted.outcome));
+  result.figures.push_back(terms_figure(result.tables[1]));
+  if (model.weights()) result.figures.push_back(weights_figure(data.graph, *model.weights(), result.groups));
+  if (fitted.structure == Structure::nested) {
+    result.set_score("levels", static_cast<double>(levels.size()));
+    result.levels = std::move(levels);
+  }
+  return result;
+}
+
+Result infer(const Dataset& data, Structure structure, const Options& options, const Context& context) {
+  if (options.samples == 0) return report(data, fit_model(data, structure, options, context));
+  Fitted fitted = fit_model(data, structure, options, context.part(0, 0.2));
+  Fit& best = fitted.outcome.best;
+  const Posterior posterior = sample_posterior(
+      *fitted.model, options.chain_start == ChainStart::best ? best : random_start(fitted, context),
+      options.search.k.has_value(), options.samples, context.part(0.2, 0.9));
+  if (posterior.best.length < best.length) best = posterior.best;
+  fitted.outcome.lengths[best.groups()] = best.length;
+  Result result = report(data, fitted);
+  add_uncertainty(posterior, context.part(0.9, 1), result);
+  return result;
+}
+
+Result infer_best(const Dataset& data, const Options& options, const Context& context) {
+  // A planted partition cannot keep the sides of a two-mode network apart, so it describes other data.
+  std::vector<Fitted> fits(data.two_mode() ? 2 : 3);
+  parallel_for(context, fits.size() - 1, [&](std::size_t task) {
+    if (task == 1) {
+      fits[2] = fit_model(data, Structure::planted, options, context.part(0.8, 1));
+      return;
+    }
+    fits[0] = fit_model(data, Structure::flat, options, context.part(0, 0.25));
+    fits[1] =
+        fit_model(data, Structure::nested, options, context.part(0.25, 0.8), fits[0].outcome.best.levels[0]);
+  });
+  Table table{.name = "models",
+              .title = "The models tried",
+              .columns = {{"model"}, {"groups"}, {"description_length"}}};
+  const Fitted* best = fits.data();
+  for (const Fitted& fitted : fits) {
+    if (fitted.outcome.best.length < best->outcome.best.length - 1e-6) best = &fitted;
+    table.columns[0].texts.push_back(structure_name(fitted.structure));
+    table.columns[1].numbers.push_back(fitted.outcome.best.groups());
+    table.columns[2].numbers.push_back(fitted.outcome.best.length);
+  }
+  Result result = report(data, *best);
+  result.tables.insert(result.tables.begin(), std::move(table));
+  if (group_count(result.groups) > 1) {
+    result.notes.insert(result.notes.begin(),
+                        concat("The ", structure_name(best->structure),
+                               " block model gave the shortest description of those tried."));
+  }
+  return result;
+}
+
+}  // namespace mesoscope::blockmodel

@@ -1,0 +1,271 @@
+#include "blockmodel/terms.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numbers>
+#include <utility>
+
+#include "base/math.hpp"
+
+namespace mesoscope::blockmodel {
+namespace {
+
+class PairsTerm final : public Term {
+ public:
+  explicit PairsTerm(const Blocks& blocks) : blocks_(blocks) {}
+
+  void add_costs(const Move& move, std::span<const GroupId> targets, std::span<double> costs) override {
+    for (std::size_t at = 0; at < targets.size(); ++at)
+      costs[at] -= blocks_.directed ? directed_gain(move, targets[at]) : gain(move, targets[at]);
+  }
+
+ private:
+  // These are sums over `Move::for_each_pair`, arranged so that the search's innermost loop has no special
+  // cases.
+
+  double gain(const Move& move, GroupId to) const {
+    const Count* row = blocks_.edges.row(to);
+    const Count* out = move.edges.out.data();
+    const Count inside = out[to] + move.edges.inside;
+    double sum = inside * std::numbers::ln2 + along(move, to, row, 1, out);
+    if (to == move.from) return sum + log_factorial_.rise(row[to] - inside, inside);
+    return sum + log_factorial_.rise(row[to] + out[to], move.edges.inside) +
+           log_factorial_.rise(row[move.from] - out[to], out[move.from]);
+  }
+
+  double directed_gain(const Move& move, GroupId to) const {
+    const PairTable<Count>& edges = blocks_.edges;
+    const Count* out = move.edges.out.data();
+    const Count* in = move.edges.in.data();
+    const Count inside = out[to] + in[to] + move.edges.inside;
+    const double sum =
+        along(move, to, edges.row(to), 1, out) + along(move, to, edges.row(0) + to, blocks_.capacity(), in);
+    const Count own = edges(to, to);
+    if (to == move.from) return sum + log_factorial_.rise(own - inside, inside);
+    return sum + log_factorial_.rise(own, inside) - log_factorial_.rise(own, out[to]) -
+           log_factorial_.rise(own, in[to]) +
+           log_factorial_.rise(edges(to, move.from) - in[to], out[move.from]) +
+           log_factorial_.rise(edges(move.from, to) - out[to], in[move.from]);
+  }
+
+  /// Over the linked groups, along a row or down a column.
+  double along(const Move& move, GroupId to, const Count* line, std::size_t stride,
+               const Count* brought) const {
+    const Count lifted = to == move.from ? -1 : 0;
+    double sum = 0;
+    for (const GroupId other : move.linked)
+      sum += log_factorial_.rise(line[other * stride] - (brought[other] & lifted), brought[other]);
+    return sum;
+  }
+
+  const Blocks& blocks_;
+  LogFactorial log_factorial_;
+};
+
+class EndsTerm final : public Term {
+ public:
+  EndsTerm(const Blocks& blocks, bool degree_corrected) : blocks_(blocks), corrected_(degree_corrected) {}
+
+  void add_costs(const Move& move, std::span<const GroupId> targets, std::span<double> costs) override {
+    for (std::size_t at = 0; at < targets.size(); ++at) {
+      const GroupId to = targets[at];
+      const Count size = blocks_.size_without(move, to);
+      const auto cost = [&](Count sum, Count brought) {
+        if (to == move.from) sum -= brought;
+        if (corrected_) return log_factorial_.rise(sum, brought);
+        return (sum + brought) * log(size + move.size) - sum * log(size);
+      };
+      costs[at] += cost(blocks_.out_degrees[to], move.out_degree);
+      if (blocks_.directed) costs[at] += cost(blocks_.in_degrees[to], move.in_degree);
+    }
+  }
+
+ private:
+  static double log(Count size) { return size == 0 ? 0 : math::log(size); }
+
+  const Blocks& blocks_;
+  bool corrected_;
+  LogFactorial log_factorial_;
+};
+
+class PartitionTerm final : public Term {
+ public:
+  explicit PartitionTerm(const Blocks& blocks) : blocks_(blocks) {
+    for (GroupId group = 0; group < blocks.capacity(); ++group) {
+      nodes_[blocks.types[group]] += blocks.sizes[group];
+      if (blocks.sizes[group] > 0) ++groups_[blocks.types[group]];
+    }
+  }
+
+  void add_costs(const Move& move, std::span<const GroupId> targets, std::span<double> costs) override {
+    for (std::size_t at = 0; at < targets.size(); ++at) {
+      const Count size = blocks_.size_without(move, targets[at]);
+      costs[at] -= log_factorial_.rise(size, move.size);
+      if (size > 0) continue;
+      const Count gaps = nodes_[blocks_.types[move.from]] - 1;
+      const Count others = groups_[blocks_.types[move.from]] - (blocks_.count - blocks_.count_without(move));
+      costs[at] += log_factorial_.choose(gaps, others) - log_factorial_.choose(gaps, others - 1);
+    }
+  }
+
+  void apply(const Move& move, GroupId to) override {
+    groups_[blocks_.types[to]] += (blocks_.sizes[to] == 0) - (blocks_.sizes[move.from] == move.size);
+  }
+
+ private:
+  const Blocks& blocks_;
+  std::array<Count, 256> nodes_{}, groups_{};  ///< Of each type.
+  LogFactorial log_factorial_;
+};
+
+class DegreesTerm final : public Term {
+ public:
+  DegreesTerm(const Blocks& blocks, const Network& network, const Partition& groups, bool incoming)
+      : blocks_(blocks),
+        classes_(incoming ? network.in_classes : network.out_classes),
+        sums_(incoming ? blocks.in_degrees : blocks.out_degrees),
+        degree_(incoming ? &Move::in_degree : &Move::out_degree),
+        moving_(group_count(classes_), 0),
+        histograms_(moving_.size() * blocks.capacity(), 0),
+        partitions_(blocks.capacity()) {
+    for (std::size_t node = 0; node < groups.size(); ++node) ++histogram(classes_[node])[groups[node]];
+    for (GroupId group = 0; group < blocks.capacity(); ++group)
+      partitions_[group] = log_partitions_(sums_[group], blocks.sizes[group]);
+  }
+
+  void add_costs(const Move& move, std::span<const GroupId> targets, std::span<double> costs) override {
+    for (std::size_t at = 0; at < targets.size(); ++at) {
+      const GroupId to = targets[at];
+      const Count sign = to == move.from ? -1 : 1;
+      costs[at] += sign * (changed_partitions(move, to, sign) - partitions_[to]) +
+                   log_factorial_.rise(blocks_.size_without(move, to), move.size);
+    }
+    const auto add_class = [&](GroupId degree_class, Count nodes) {
+      const Count* present = histogram(degree_class);
+      for (std::size_t at = 0; at < targets.size(); ++at)
+        costs[at] -=
+            log_factorial_.rise(present[targets[at]] - (targets[at] == move.from ? nodes : 0), nodes);
+    };
+    if (move.size == 1) return add_class(classes_[move.nodes[0]], 1);
+    for (const NodeId node : move.nodes) {
+      if (moving_[classes_[node]]++ == 0) moving_classes_.push_back(classes_[node]);
+    }
+    for (const GroupId degree_class : moving_classes_)
+      add_class(degree_class, std::exchange(moving_[degree_class], 0));
+    moving_classes_.clear();
+  }
+
+  void apply(const Move& move, GroupId to) override {
+    partitions_[move.from] = changed_partitions(move, move.from, -1);
+    partitions_[to] = changed_partitions(move, to, 1);
+    for (const NodeId node : move.nodes) {
+      --histogram(classes_[node])[move.from];
+      ++histogram(classes_[node])[to];
+    }
+  }
+
+ private:
+  Count* histogram(GroupId degree_class) { return &histograms_[degree_class * partitions_.size()]; }
+  double changed_partitions(const Move& move, GroupId group, Count sign) const {
+    return log_partitions_(sums_[group] + sign * move.*degree_, blocks_.sizes[group] + sign * move.size);
+  }
+
+  const Blocks& blocks_;
+  const Partition& classes_;
+  const std::vector<Count>& sums_;
+  Count Move::* degree_;
+  std::vector<Count> moving_;  ///< The nodes of each class in the move being priced.
+  std::vector<GroupId> moving_classes_;
+  std::vector<Count> histograms_;
+  std::vector<double> partitions_;  ///< ln q of each group.
+  LogFactorial log_factorial_;
+  QuickLogPartitions log_partitions_;
+};
+
+class WeightsTerm final : public Term {
+ public:
+  WeightsTerm(const Blocks& blocks, const Weights& weights) : blocks_(blocks), weights_(weights) {}
+
+  void add_costs(const Move& move, std::span<const GroupId> targets, std::span<double> costs) override {
+    const bool directed = blocks_.directed;
+    for (std::size_t at = 0; at < targets.size(); ++at) {
+      const GroupId to = targets[at];
+      move.for_each_pair(to, directed, [&](GroupId row, GroupId column) {
+        WeightSums without = {blocks_.edges_without(move, row, column),
+                              blocks_.payload_without(move, 0, row, column)};
+        WeightSums with = {without.edges + move.edges.brings(to, row, column, directed),
+                           without.sum + move.payloads[0].brings(to, row, column, directed)};
+        if (weights_.has_squares()) {
+          without.squares = blocks_.payload_without(move, 1, row, column);
+          with.squares = without.squares + move.payloads[1].brings(to, row, column, directed);
+        }
+        costs[at] += weights_.cost(with) - weights_.cost(without);
+      });
+    }
+  }
+
+ private:
+  const Blocks& blocks_;
+  const Weights& weights_;
+};
+
+class PlantedTerm final : public Term {
+ public:
+  PlantedTerm(const Blocks& blocks, Count edges, Mixing mixing)
+      : blocks_(blocks), edges_(edges), mixing_(mixing) {
+    for (GroupId group = 0; group < blocks.capacity(); ++group) inside_ += blocks.edges(group, group);
+  }
+
+  void add_costs(const Move& move, std::span<const GroupId> targets, std::span<double> costs) override {
+    const Count others = inside_ - brought(move, move.from);
+    for (std::size_t at = 0; at < targets.size(); ++at) {
+      const GroupId to = targets[at];
+      const GroupId groups = blocks_.count_without(move) + (blocks_.size_without(move, to) == 0 ? 1 : 0);
+      const Count inside = others + brought(move, to);
+      costs[at] += planted_totals_length(groups, inside, edges_ - inside, blocks_.directed, mixing_);
+      if (!blocks_.directed) costs[at] -= brought(move, to) * std::numbers::ln2;
+      if (mixing_ == Mixing::planted)
+        costs[at] -= log_factorial_.rise(blocks_.edges_without(move, to, to), brought(move, to));
+    }
+  }
+
+  void apply(const Move& move, GroupId to) override {
+    inside_ += brought(move, to) - brought(move, move.from);
+  }
+
+ private:
+  Count brought(const Move& move, GroupId to) const {
+    return move.edges.brings(to, to, to, blocks_.directed);
+  }
+
+  const Blocks& blocks_;
+  Count edges_;
+  Mixing mixing_;
+  Count inside_ = 0;
+  LogFactorial log_factorial_;
+};
+
+}  // namespace
+
+std::unique_ptr<Term> pairs_term(const Blocks& blocks) { return std::make_unique<PairsTerm>(blocks); }
+
+std::unique_ptr<Term> ends_term(const Blocks& blocks, bool degree_corrected) {
+  return std::make_unique<EndsTerm>(blocks, degree_corrected);
+}
+
+std::unique_ptr<Term> partition_term(const Blocks& blocks) { return std::make_unique<PartitionTerm>(blocks); }
+
+std::unique_ptr<Term> degrees_term(const Blocks& blocks, const Network& network, const Partition& groups,
+                                   bool incoming) {
+  return std::make_unique<DegreesTerm>(blocks, network, groups, incoming);
+}
+
+std::unique_ptr<Term> weights_term(const Blocks& blocks, const Weights& weights) {
+  return std::make_unique<WeightsTerm>(blocks, weights);
+}
+
+std::unique_ptr<Term> planted_term(const Blocks& blocks, Count edges, Mixing mixing) {
+  return std::make_unique<PlantedTerm>(blocks, edges, mixing);
+}
+
+}  // namespace mesoscope::blockmodel
