@@ -27,7 +27,8 @@ std::vector<std::string> named_methods(const Invocation& invocation) {
 
 void compare(const Invocation& invocation) {
   const std::vector<std::string> named = named_methods(invocation);
-  const Dataset data = invocation.read();
+  Project project = open_for_outputs(invocation);
+  const Dataset& data = project.data;
   check_truth(data, invocation.truth);
   const std::vector<std::string> ids = named.empty() ? methods_to_compare(data) : named;
   std::vector<Result> results;
@@ -53,7 +54,8 @@ void compare(const Invocation& invocation) {
   }
   Result comparison = compare_results(data, results);
   comparison.notes.insert(comparison.notes.end(), notes.begin(), notes.end());
-  write_outputs(invocation, data, comparison);
+  project.runs.push_back({.result = comparison});
+  write_outputs(invocation, project);
   if (invocation.json) return print_raw(comparison_json(data, comparison));
   print_line(concat(data.name, ": ", describe(data)));
   print_line(comparison.verdict);
