@@ -1,0 +1,295 @@
+// Lanczos' method with thick restarts (Wu and Simon, doi:10.1137/S0895479898334605). On a sparse matrix,
+// keeping the basis orthogonal costs far more than the products do, so it is done only when Simon's
+// recurrence says that it is due (doi:10.1090/S0025-5718-1984-0725988-X).
+#include "linalg/lanczos.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <numeric>
+
+#include "base/math.hpp"
+#include "base/parallel.hpp"
+#include "linalg/kernels.hpp"
+
+namespace mesoscope {
+namespace {
+
+constexpr double epsilon = 0x1p-52;
+constexpr double rough_tolerance = 1e-2;
+
+/// The eigenvalues of a tridiagonal matrix, by implicit QL steps whose rotations also turn `rows`. From the
+/// identity that gives the vectors; from its last column, just their last entries, at far less cost.
+std::vector<double> diagonalise(std::vector<double> diagonal, std::vector<double> beside, double norm,
+                                Matrix& rows, const Context& context) {
+  const std::size_t size = diagonal.size();
+  beside[size - 1] = 0;
+  for (std::size_t low = 0; low < size; ++low) {
+    context.checkpoint();
+    for (int sweep = 0; sweep < 100; ++sweep) {
+      std::size_t high = low;
+      while (std::abs(beside[high]) > epsilon * norm / 4) ++high;
+      if (high == low) break;
+      const double half_gap = (diagonal[low + 1] - diagonal[low]) / (2 * beside[low]);
+      double pivot = diagonal[high] - diagonal[low] +
+                     beside[low] / (half_gap + std::copysign(std::sqrt(half_gap * half_gap + 1), half_gap));
+      double sine = 1, cosine = 1, moved = 0;
+      for (std::size_t at = high; at-- > low;) {
+        const double bulge = sine * beside[at], kept = cosine * beside[at];
+        const double radius = beside[at + 1] = std::sqrt(bulge * bulge + pivot * pivot);
+        sine = radius > 0 ? bulge / radius : 0;
+        cosine = radius > 0 ? pivot / radius : 1;
+        const double entry = diagonal[at + 1] - moved;
+        const double mixed = (diagonal[at] - entry) * sine + 2 * cosine * kept;
+        moved = sine * mixed;
+        diagonal[at + 1] = entry + moved;
+        pivot = cosine * mixed - kept;
+        double* __restrict upper = rows.row(at).data();
+        double* __restrict lower = rows.row(at + 1).data();
+        for (std::size_t column = 0; column < rows.columns; ++column) {
+          const double old = lower[column];
+          lower[column] = sine * upper[column] + cosine * old;
+          upper[column] = cosine * upper[column] - sine * old;
+        }
+      }
+      diagonal[low] -= moved;
+      beside[low] = pivot;
+      beside[high] = 0;
+    }
+  }
+  return diagonal;
+}
+
+class Lanczos {
+ public:
+  Lanczos(const Operator& matrix, const EigenOptions& options, const Matrix& found, Random& random,
+          const Context& context)
+      : matrix_(matrix),
+        options_(options),
+        found_(found),
+        random_(random),
+        context_(context),
+        length_(matrix.size),
+        wanted_(std::min<std::size_t>(options.count + options.rough, length_ - found.rows)),
+        threshold_(std::clamp(options.tolerance / 100, 1e-13, 1e-8)) {
+    // A longer basis saves restarts, until its own eigenproblem or its memory outweighs them.
+    const auto roomy = std::min<std::size_t>(3 * wanted_ + static_cast<std::size_t>(0.6 * std::sqrt(length_)),
+                                             25'000'000 / length_);
+    capacity_ = std::min(std::max(2 * wanted_ + 20, roomy), length_ - found.rows);
+    basis_ = std::make_unique_for_overwrite<double[]>((capacity_ + 1) * length_);
+  }
+
+  EigenPairs solve(std::optional<double> floor) {
+    draw_vector(options_.guess);
+    std::size_t due = wanted_;
+    while (true) {
+      while (size() < std::min(due, capacity_)) extend();
+      Matrix last_entries(size(), 1);
+      last_entries.values.back() = 1;
+      const std::vector<double> values = diagonalise(diagonal_, beside_, norm_, last_entries, context_);
+      std::vector<std::uint32_t> best = ranking(values, options_.order);
+      best.resize(wanted_);
+      while (floor && best.size() > 1 && eigen_rank(values[best.back()], options_.order) <= *floor)
+        best.pop_back();
+      double worst = 0;
+      for (std::size_t place = 0; place < best.size(); ++place) {
+        const double tolerance =
+            place < options_.count ? options_.tolerance : std::max(options_.tolerance, rough_tolerance);
+        const double allowed =
+            std::max(tolerance * std::max(std::abs(values[best[place]]), norm_ / 1000), 1e-300);
+        worst = std::max(worst, std::abs(beside_.back() * last_entries.values[best[place]]) / allowed);
+      }
+      if (worst <= 1 || products_ >= options_.most_products) return pairs(best, worst <= 1);
+      done_ = std::max(done_, 1 + math::log(worst) / math::log(options_.tolerance / 10));
+      context_.progress(done_, "Finding eigenvectors");
+      if (size() == capacity_) restart();
+      // A test costs the square of the basis, and a step its length.
+      due = size() + std::clamp<std::size_t>(8 * size() * size() / length_, 2, 20);
+    }
+  }
+
+ private:
+  std::size_t size() const { return diagonal_.size(); }
+  double* row(std::size_t index) { return basis_.get() + index * length_; }
+
+  /// A fresh direction as the next vector, at the start or when the sequence has run out of them.
+  void draw_vector(const Matrix* guess) {
+    double* vector = row(size());
+    const double share = guess == nullptr ? 1 : 1e-6 / std::sqrt(length_);
+    for (std::size_t index = 0; index < length_; ++index) vector[index] = share * random_.uniform(-1, 1);
+    for (std::size_t index = 0; guess != nullptr && index < guess->rows; ++index)
+      add_multiple(vector, random_.uniform(0.5, 1), guess->row(index).data(), length_);
+    for (int pass = 0; pass < 2; ++pass) {
+      project_out(found_.values.data(), found_.rows, length_, {vector}, context_);
+      project_out(row(0), size(), length_, {vector}, context_);
+      normalise(vector, length_);
+    }
+  }
+
+  /// Estimates the next vector's dot products with the basis, and returns the largest.
+  double estimate_drift() {
+    const std::size_t last = size() - 1;
+    drift_.resize(size(), epsilon);
+    older_drift_.resize(size(), epsilon);
+    double largest = 0;
+    for (std::size_t index = 0; index <= last; ++index) {
+      double sum = 0;
+      if (index < last) {
+        sum = (diagonal_[index] - diagonal_[last]) * drift_[index] +
+              (index > 0 ? beside_[index - 1] * drift_[index - 1] : 0);
+        if (index + 1 < last)
+          sum += beside_[index] * drift_[index + 1] - beside_[last - 1] * older_drift_[index];
+      }
+      older_drift_[index] = (sum + std::copysign(noise_ * norm_, sum)) / beside_[last];
+      largest = std::max(largest, std::abs(older_drift_[index]));
+    }
+    std::swap(drift_, older_drift_);
+    return largest;
+  }
+
+  /// Both of the newest vectors must be cleaned, since each passes its drift on. Returns the drift found.
+  double orthogonalise() {
+    double* current = row(size() - 1);
+    double* next = row(size());
+    const double drift = project_out(row(0), size() - 1, length_, {current, next}, context_);
+    add_multiple(next, -dot(current, next, length_), current, length_);
+    if (drift > 1e-6) {
+      project_out(found_.values.data(), found_.rows, length_, {next}, context_);
+      project_out(row(0), size(), length_, {next}, context_);
+      beside_.back() *= normalise(next, length_);
+    }
+    drift_.assign(size(), epsilon);
+    older_drift_ = drift_;
+    return drift;
+  }
+
+  void extend() {
+    const std::size_t last = size();
+    const double coupling = last > 0 ? beside_.back() : 0;
+    diagonal_.push_back(
+        lanczos_step(matrix_, row(last > 0 ? last - 1 : 0), coupling, row(last), row(last + 1)));
+    ++products_;
+    project_out(found_.values.data(), found_.rows, length_, {row(last + 1)}, context_);
+    beside_.push_back(normalise(row(last + 1), length_));
+    norm_ = std::max(norm_, std::sqrt(diagonal_.back() * diagonal_.back() + coupling * coupling +
+                                      beside_.back() * beside_.back()));
+    const auto exhausted = [&] { return beside_.back() <= 1e-13 * norm_ || size() + found_.rows == length_; };
+    if (const double expected = exhausted() ? 0 : estimate_drift(); expected > threshold_) {
+      // Each cleaning also measures the drift, which keeps the estimate about ten times too high.
+      noise_ = std::clamp(noise_ * std::max(0.1, 10 * orthogonalise() / expected), epsilon, threshold_);
+    }
+    if (!exhausted()) return;
+    beside_.back() = 0;
+    if (size() + found_.rows == length_) return;
+    draw_vector(nullptr);
+    orthogonalise();
+  }
+
+  /// Keeps the best Ritz vectors, turned so that the projected matrix is tridiagonal again.
+  void restart() {
+    Matrix vectors = identity_matrix(size());
+    const std::vector<double> values = diagonalise(diagonal_, beside_, norm_, vectors, context_);
+    std::vector<std::uint32_t> best = ranking(values, options_.order);
+    const std::size_t kept = wanted_ + std::min((size() - wanted_) / 3, wanted_ / 2 + 10);
+    best.resize(kept);
+    Matrix arrow(kept + 1, kept + 1);
+    for (std::size_t index = 1; index <= kept; ++index) {
+      arrow(index, index) = values[best[index - 1]];
+      arrow(0, index) = arrow(index, 0) = beside_.back() * vectors(best[index - 1], size() - 1);
+    }
+    const TridiagonalForm form = tridiagonal_form(arrow);
+    Matrix turn(kept, kept);
+    for (std::size_t index = 0; index < kept; ++index)
+      std::ranges::copy(form.basis.row(kept - index).subspan(1), turn.row(index).begin());
+    mix_rows(product(turn, select_rows(vectors, best)), row(0), length_, row(0), context_);
+    std::copy_n(row(size()), length_, row(kept));
+    diagonal_.assign(form.diagonal.rbegin(), form.diagonal.rend() - 1);
+    beside_.assign(form.beside.rbegin(), form.beside.rend());
+    orthogonalise();
+    noise_ = std::max(noise_, threshold_ / 1000);  // What earlier cleanings dropped now acts as noise.
+  }
+
+  EigenPairs pairs(std::span<const std::uint32_t> best, bool converged) {
+    Matrix vectors = identity_matrix(size());
+    const std::vector<double> values = diagonalise(diagonal_, beside_, norm_, vectors, context_);
+    EigenPairs result{.vectors = Matrix(best.size(), length_), .converged = converged, .products = products_};
+    for (const std::uint32_t index : best) result.values.push_back(values[index]);
+    mix_rows(select_rows(vectors, best), row(0), length_, result.vectors.values.data(), context_);
+    normalise_rows(result.vectors);
+    return result;
+  }
+
+  const Operator& matrix_;
+  const EigenOptions& options_;
+  const Matrix& found_;
+  Random& random_;
+  const Context& context_;
+  std::size_t length_, wanted_, capacity_;
+  double threshold_;
+  std::unique_ptr<double[]> basis_;  ///< Left unwritten, so that what is never reached costs no memory.
+  std::vector<double> diagonal_,
+      beside_;  ///< The projected matrix. The last of `beside_` leads to the next vector.
+  std::vector<double> drift_, older_drift_;
+  double noise_ = epsilon;
+  double norm_ = 0;
+  double done_ = 0;
+  std::uint64_t products_ = 0;
+};
+
+}  // namespace
+
+EigenPairs lanczos(const Operator& matrix, const EigenOptions& options, const Matrix& found,
+                   std::optional<double> floor, Random& random, const Context& context) {
+  return Lanczos(matrix, options, found, random, context).solve(floor);
+}
+
+double project_out(const double* rows, std::size_t count, std::size_t length,
+                   std::initializer_list<double*> targets, const Context& context) {
+  if (count == 0) return 0;
+  constexpr std::size_t block = 1024;  // So that the targets stay in the nearest cache.
+  const std::size_t width = count * targets.size();
+  Matrix sums((length + block - 1) / block, width);
+  parallel_blocks(context, length, block, [&](std::size_t begin, std::size_t end) {
+    double* sum = sums.row(begin / block).data();
+    for (std::size_t row = 0; row < count; ++row) {
+      for (const double* target : targets)
+        *sum++ = dot(rows + row * length + begin, target + begin, end - begin);
+    }
+  });
+  const std::span<double> parts = sums.row(0);
+  for (std::size_t row = 1; row < sums.rows; ++row)
+    add_multiple(parts.data(), 1, sums.row(row).data(), width);
+  parallel_blocks(context, length, block, [&](std::size_t begin, std::size_t end) {
+    const double* part = parts.data();
+    for (std::size_t row = 0; row < count; ++row) {
+      for (double* target : targets)
+        add_multiple(target + begin, -*part++, rows + row * length + begin, end - begin);
+    }
+  });
+  return std::max(std::ranges::max(parts), -std::ranges::min(parts));
+}
+
+double lanczos_step(const Operator& matrix, const double* previous, double coupling, const double* current,
+                    double* next) {
+  matrix.apply({current, matrix.size}, {next, matrix.size});
+  add_multiple(next, -coupling, previous, matrix.size);
+  const double along = dot(current, next, matrix.size);
+  add_multiple(next, -along, current, matrix.size);
+  return along;
+}
+
+double normalise(double* vector, std::size_t length) {
+  const double norm = std::sqrt(dot(vector, vector, length));
+  if (norm > 0) multiply_by(vector, 1 / norm, length);
+  return norm;
+}
+
+std::vector<std::uint32_t> ranking(std::span<const double> values, EigenOrder order) {
+  std::vector<std::uint32_t> indices(values.size());
+  std::iota(indices.begin(), indices.end(), 0);
+  std::ranges::stable_sort(indices, std::greater(),
+                           [&](std::uint32_t index) { return eigen_rank(values[index], order); });
+  return indices;
+}
+
+}  // namespace mesoscope

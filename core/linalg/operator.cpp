@@ -1,0 +1,138 @@
+#include "linalg/operator.hpp"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <numeric>
+
+#include "base/parallel.hpp"
+
+namespace mesoscope {
+namespace {
+
+constexpr std::size_t tile_height = 2048;
+constexpr std::size_t tile_width = 32768;
+
+/// A piece of the matrix so narrow that its part of x stays in the cache. Rows of one length come together,
+/// so that the processor can foresee where each ends.
+struct Tile {
+  struct Row {
+    std::uint16_t number, length;
+  };
+  std::vector<Row> rows;
+  std::vector<std::uint16_t> columns;
+  std::vector<double> weights;
+};
+
+/// The tiles of the rows `first` to `last`, from left to right.
+std::vector<Tile> cut_band(const SparseSymmetric& matrix, NodeId first, NodeId last) {
+  constexpr std::size_t longest = 64;
+  const Adjacency& source = matrix.rows;
+  struct Stretch {
+    Tile::Row row;
+    std::uint32_t entry;
+  };
+  std::vector<Tile> tiles((matrix.end - matrix.begin + tile_width - 1) / tile_width);
+  std::vector<std::vector<Stretch>> stretches(tiles.size());
+  for (NodeId row = first; row < last; ++row) {
+    const NodeId* const end = source.neighbours.data() + source.offsets[row + 1];
+    for (const NodeId* at = end - source.degree(row); at != end;) {
+      const std::size_t tile = (*at - matrix.begin) / tile_width;
+      const NodeId* next =
+          tile + 1 == tiles.size() ? end : std::lower_bound(at, end, matrix.begin + (tile + 1) * tile_width);
+      stretches[tile].push_back(
+          {{static_cast<std::uint16_t>(row - first), static_cast<std::uint16_t>(next - at)},
+           static_cast<std::uint32_t>(at - source.neighbours.data())});
+      at = next;
+    }
+  }
+  for (std::size_t index = 0; index < tiles.size(); ++index) {
+    std::array<std::uint32_t, longest + 2> places{};
+    std::size_t entries = 0;
+    for (const Stretch& stretch : stretches[index]) {
+      ++places[std::min<std::size_t>(longest, stretch.row.length) + 1];
+      entries += stretch.row.length;
+    }
+    std::partial_sum(places.begin(), places.end(), places.begin());
+    std::vector<Stretch> sorted(stretches[index].size());
+    for (const Stretch& stretch : stretches[index])
+      sorted[places[std::min<std::size_t>(longest, stretch.row.length)]++] = stretch;
+    Tile& tile = tiles[index];
+    tile.columns.resize(entries);
+    std::uint16_t* column = tile.columns.data();
+    for (const auto& [row, entry] : sorted) {
+      tile.rows.push_back(row);
+      column = std::transform(&source.neighbours[entry], &source.neighbours[entry] + row.length, column,
+                              [begin = matrix.begin](NodeId node) { return (node - begin) % tile_width; });
+      if (!source.weights.empty())
+        tile.weights.insert(tile.weights.end(), &source.weights[entry], &source.weights[entry] + row.length);
+    }
+  }
+  return tiles;
+}
+
+template <bool weighted>
+[[gnu::noinline]] void add_product(const Tile& tile, const double* x, double* y) {
+  const std::uint16_t* columns = tile.columns.data();
+  const double* weights = tile.weights.data();
+  const auto term = [&](std::size_t entry) {
+    return weighted ? weights[entry] * x[columns[entry]] : x[columns[entry]];
+  };
+  std::size_t entry = 0;
+  for (const Tile::Row row : tile.rows) {
+    const std::size_t end = entry + row.length;
+    double sum = y[row.number];
+    for (; entry + 4 <= end; entry += 4)
+      sum += (term(entry) + term(entry + 1)) + (term(entry + 2) + term(entry + 3));
+    for (; entry < end; ++entry) sum += term(entry);
+    y[row.number] = sum;
+  }
+}
+
+class TiledMatrix {
+ public:
+  TiledMatrix(const SparseSymmetric& matrix, const Context& context) : context_(context) {
+    const std::size_t size = matrix.end - matrix.begin;
+    // Waking threads costs more than a small product does.
+    if (matrix.rows.offsets[matrix.end] - matrix.rows.offsets[matrix.begin] < 100'000) context_.threads = 1;
+    if (!matrix.scale.empty())
+      scale_.assign(matrix.scale.begin() + matrix.begin, matrix.scale.begin() + matrix.end);
+    if (!matrix.diagonal.empty())
+      diagonal_.assign(matrix.diagonal.begin() + matrix.begin, matrix.diagonal.begin() + matrix.end);
+    scaled_ = scale_;
+    bands_.resize((size + tile_height - 1) / tile_height);
+    parallel_blocks(context_, size, tile_height, [&](std::size_t begin, std::size_t end) {
+      bands_[begin / tile_height] = cut_band(matrix, matrix.begin + begin, matrix.begin + end);
+    });
+  }
+
+  void apply(std::span<const double> x, std::span<double> y) {
+    for (std::size_t row = 0; row < scale_.size(); ++row) scaled_[row] = scale_[row] * x[row];
+    const double* source = scale_.empty() ? x.data() : scaled_.data();
+    std::ranges::fill(y, 0);
+    for (std::size_t left = 0; left < x.size(); left += tile_width) {
+      parallel_for(context_, bands_.size(), [&](std::size_t band) {
+        const Tile& tile = bands_[band][left / tile_width];
+        (tile.weights.empty() ? add_product<false> : add_product<true>)(tile, source + left,
+                                                                        &y[band * tile_height]);
+      });
+    }
+    for (std::size_t row = 0; row < scale_.size(); ++row) y[row] *= scale_[row];
+    for (std::size_t row = 0; row < diagonal_.size(); ++row) y[row] += diagonal_[row] * x[row];
+  }
+
+ private:
+  Context context_;
+  std::vector<std::vector<Tile>> bands_;
+  std::vector<double> scale_, diagonal_, scaled_;
+};
+
+}  // namespace
+
+Operator sparse_operator(const SparseSymmetric& matrix, const Context& context) {
+  return {matrix.end - matrix.begin,
+          [tiled = std::make_shared<TiledMatrix>(matrix, context)](
+              std::span<const double> x, std::span<double> y) { tiled->apply(x, y); }};
+}
+
+}  // namespace mesoscope
