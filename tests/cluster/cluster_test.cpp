@@ -1,0 +1,117 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_floating_point.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cluster/selection.hpp"
+#include "generate/shapes.hpp"
+#include "linalg/kernels.hpp"
+#include "score/agreement.hpp"
+#include "support/fixtures.hpp"
+
+using namespace mesoscope;
+using Catch::Matchers::WithinAbs;
+
+namespace {
+
+Dataset iris() {
+  const std::vector<InputFile> files = {
+      {"iris.points.csv", fixtures::file_bytes("assets/samples/iris.points.csv")}};
+  return read_dataset(files);
+}
+
+double agreement(const Dataset& data, const Partition& groups) {
+  return adjusted_rand_index(contingency(data.attribute("group").codes, groups));
+}
+
+double gap(const Matrix& points, std::size_t point, const Matrix& centres, std::size_t centre) {
+  return squared_distance(points.row(point).data(), centres.row(centre).data(), points.columns);
+}
+
+}  // namespace
+
+TEST_CASE("k-means finds the best of all partitions of a few points", "[cluster]") {
+  Random random(1);
+  for (int draw = 0; draw < 8; ++draw) {
+    Matrix points(8, 2);
+    for (double& value : points.values) value = 1e6 + random.normal();
+    double lowest = INFINITY;
+    fixtures::for_each_partition(8, [&](const Partition& groups) {
+      if (group_count(groups) != 3) return;
+      const std::vector<std::uint32_t> sizes = group_sizes(groups);
+      double inertia = 0;
+      for (NodeId a = 0; a < 8; ++a) {
+        for (NodeId b = 0; b < a; ++b)
+          inertia += groups[a] == groups[b] ? gap(points, a, points, b) / sizes[groups[a]] : 0;
+      }
+      lowest = std::min(lowest, inertia);
+    });
+    CHECK_THAT(kmeans(points, {.k = 3}).inertia, WithinAbs(lowest, 1e-7));
+  }
+}
+
+TEST_CASE("the recorded steps are Lloyd's, and end in the answer", "[cluster]") {
+  const Matrix points = blob_points({.points = 1500, .k = 11, .dimensions = 3, .spread = 3}).points;
+  std::vector<Step> steps;
+  const KMeans fit = kmeans(points, {.k = 11, .starts = 3}, {.steps = &steps});
+  REQUIRE(steps.size() > 4);
+  CHECK(fit.groups == kmeans(points, {.k = 11, .starts = 3}, {.threads = 2}).groups);
+  CHECK((steps.back().groups == fit.groups && steps.back().centres.values == fit.centres.values));
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    const Step& step = steps[index];
+    CHECK((index == 0 || step.value <= steps[index - 1].value + 1e-6));
+    if (step.caption.starts_with("Each centre moves")) continue;
+    int misplaced = 0;
+    for (NodeId point = 0; point < points.rows; ++point) {
+      for (GroupId centre = 0; centre < 11; ++centre)
+        misplaced += gap(points, point, step.centres, centre) <
+                     gap(points, point, step.centres, step.groups[point]) - 1e-9;
+    }
+    CHECK(misplaced == 0);
+  }
+}
+
+TEST_CASE("relocation mends a poor start, and copies of one point stay together", "[cluster]") {
+  const Dataset data = blob_points({.points = 600, .k = 30, .spread = 0.4});
+  Matrix crowded(30, 2);
+  std::copy_n(data.points.values.begin(), 60, crowded.values.begin());
+  CHECK(agreement(data, kmeans(data.points, {.k = 30, .relocate = false, .centres = &crowded}).groups) < 0.8);
+  CHECK(agreement(data, kmeans(data.points, {.k = 30, .centres = &crowded}).groups) == 1);
+  const Dataset copies = blob_points({.points = 40, .k = 2, .spread = 0});
+  CHECK(agreement(copies, kmeans(copies.points, {.k = 5}).groups) == 1);
+}
+
+TEST_CASE("on the irises, inertia, silhouette and BIC are scikit-learn's", "[cluster]") {
+  const Matrix points = iris().points;
+  const KMeans fit = kmeans(points, {.k = 3});
+  CHECK_THAT(fit.inertia, WithinAbs(78.851441, 1e-5));
+  CHECK_THAT(Silhouettes(points).mean(fit.groups), WithinAbs(0.552819, 1e-5));
+  for (const auto& [type, bic] : {std::pair(Covariance::spherical, 853.82),
+                                  {Covariance::diagonal, 744.64},
+                                  {Covariance::tied, 633.85},
+                                  {Covariance::full, 580.86}})
+    CHECK_THAT(fit_mixture(points, fit.groups, {.covariance = type}).bic, WithinAbs(bic, 0.2));
+}
+
+TEST_CASE("each step of a mixture raises the likelihood", "[cluster]") {
+  const Dataset data = blob_points({.points = 300, .stretch = 5}, {.seed = 3});
+  std::vector<Step> steps;
+  const Mixture fit = scan_mixtures(data.points, {.range = {3, 3}}, {.steps = &steps}).best;
+  REQUIRE(steps.size() > 1);
+  CHECK(std::ranges::is_sorted(steps, {}, &Step::value));
+  CHECK((steps.back().groups == fit.groups && steps.back().covariances.values == fit.covariances.values));
+  CHECK(fit.covariance == Covariance::full);
+}
+
+TEST_CASE("silhouette and BIC count the blobs", "[cluster]") {
+  for (const int k : {2, 5, 17}) {
+    const Matrix points = blob_points({.points = 30 * k, .k = k, .dimensions = 3, .spread = 0.5}).points;
+    CHECK(scan_silhouettes(points, {2, 24}).best == k);
+    CHECK(std::cmp_equal(scan_mixtures(points, {.range = {1, 24}}).best.means.rows, k));
+  }
+  CHECK(scan_mixtures(blob_points({.k = 1}).points, {}).best.means.rows == 1);
+  const SilhouetteScan sampled =
+      scan_silhouettes(blob_points({.points = 9000, .spread = 0.5}).points, {2, 4});
+  CHECK((sampled.best == 3 && sampled.sample_size == 2000));
+}
