@@ -3,7 +3,7 @@ add_library(mesoscope STATIC ${sources})
 add_library(mesoscope::mesoscope ALIAS mesoscope)
 mesoscope_warnings(mesoscope)
 # Declarations run once, so they are compiled for size.
-list(FILTER sources INCLUDE REGEX "(methods|families)\\.cpp$")
+list(FILTER sources INCLUDE REGEX "(methods|families|parameters)\\.cpp$")
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -Os)
 target_compile_features(mesoscope PUBLIC cxx_std_20)
 target_compile_definitions(mesoscope PRIVATE MESOSCOPE_VERSION="${PROJECT_VERSION}")

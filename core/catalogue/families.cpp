@@ -6,7 +6,9 @@
 #include "blockmodel/methods.hpp"
 #include "catalogue/automatic.hpp"
 #include "catalogue/catalogue.hpp"
+#include "links/methods.hpp"
 #include "modularity/methods.hpp"
+#include "spectral/methods.hpp"
 
 namespace mesoscope {
 
@@ -17,6 +19,8 @@ const std::vector<Method>& methods() {
     add({automatic_method()});
     add(modularity_methods());
     add(blockmodel_methods());
+    add(spectral_methods());
+    add(link_methods());
 
     std::ranges::stable_sort(list, {}, &Method::question);
     for (Method& method : list) {

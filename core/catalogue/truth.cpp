@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "figure/charts.hpp"
 #include "score/agreement.hpp"
+#include "score/overlap.hpp"
 
 namespace mesoscope {
 namespace {
@@ -52,6 +53,12 @@ void add_agreement(const Attribute& truth, Result& result) {
   result.set_score("ari", adjusted_rand_index(table));
   result.set_score("errors", errors);
   result.set_score("error_rate", errors / table.total);
+  if (!result.memberships.empty() || truth.values.characters.find(';') != std::string::npos) {
+    const CoverAgreement overlap = overlapping_nmi(
+        cover_of(truth), result.memberships.empty() ? cover_of(result.groups) : result.memberships);
+    result.set_score("overlapping_nmi", overlap.nmi);
+    result.set_score("overlapping_nmi_lfk", overlap.lfk_nmi);
+  }
   if (const auto unknown = std::ranges::count(truth.codes, no_group); unknown > 0) {
     result.notes.push_back(concat("Agreement with \"", truth.name, "\" leaves out ", counted(unknown, "node"),
                                   " with no value there."));
