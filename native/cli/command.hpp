@@ -50,6 +50,7 @@ struct Command {
 [[nodiscard]] Command score_command();
 [[nodiscard]] Command compare_command();
 [[nodiscard]] Command convert_command();
+[[nodiscard]] Command generate_command();
 [[nodiscard]] Command methods_command();
 
 }  // namespace mesoscope::cli
