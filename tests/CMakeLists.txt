@@ -9,7 +9,9 @@ mesoscope_warnings(mesoscope-tests)
 # The time goes into the library, so optimising the tests would only slow the build.
 target_compile_options(mesoscope-tests PRIVATE -O0)
 target_include_directories(mesoscope-tests PRIVATE .)
-target_link_libraries(mesoscope-tests PRIVATE mesoscope mesoscope-json mesoscope-assets-fonts
+target_link_libraries(mesoscope-tests PRIVATE mesoscope mesoscope-json mesoscope-stb mesoscope-assets-fonts
                                               Catch2::Catch2WithMain)
 catch_discover_tests(mesoscope-tests ADD_TAGS_AS_LABELS DISCOVERY_MODE PRE_TEST
                      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+add_subdirectory(fuzz)

@@ -74,7 +74,8 @@ class Collector {
   bool sides_from_edges = false;  ///< Sources are one kind of node and targets another.
   bool may_be_two_mode = false;   ///< The format cannot say, so the edges may.
   bool dated = false;
-  Matrix points;  ///< A row for each node so far.
+  bool called_dates = false;  ///< The name of the column of times says that they are dates.
+  Matrix points;              ///< A row for each node so far.
   std::vector<std::string> coordinate_names;
   Sequence sequence;
 

@@ -83,31 +83,47 @@ bool is_mirrored(const Events& rows) {
 }
 
 Names tidy_values(const Names& values, std::string_view column, Collector& collector) {
-  bool numeric = true;
-  bool any_number = false;
-  bool any_missing = false;
-  bool any_comma = false;
-  for (std::uint32_t index = 0; numeric && index < values.size(); ++index) {
-    const std::optional<Numeral> numeral = parse_numeral(values[index]);
-    any_number |= numeral.has_value();
-    any_missing |= !numeral;
-    any_comma |= numeral && numeral->mark == ',' && !numeral->doubtful;
-    numeric = numeral || means_missing(values[index]);
+  const auto is_gap = [](std::string_view value) {
+    return means_missing(value) || (value[0] == '#' && (value.back() == '!' || value.back() == '?'));
+  };
+  std::size_t numbers = 0;
+  std::size_t texts = 0;
+  bool gaps = false;
+  bool plain = true;
+  std::array<bool, 2> proved{};  // That the decimal mark is a point, or a comma.
+  std::string_view least_text;
+  for (std::uint32_t index = 0; index < values.size() && column != "label"; ++index) {
+    const std::string_view value = values[index];
+    if (const std::optional<Numeral> numeral = parse_numeral(value)) {
+      ++numbers;
+      plain = plain && parse_number(value);
+      if (numeral->mark != 0 && !numeral->doubtful) proved[numeral->mark == ',' ? 1 : 0] = true;
+    } else if (is_gap(value)) {
+      gaps = true;
+    } else if (texts++ == 0 || value < least_text) {
+      least_text = value;
+    }
   }
-  numeric &= any_number && column != "label";
-  if (numeric && any_missing)
-    collector.note(concat("In the column ", in_quotes(column), ", values such as NA were read as missing."));
-  if (numeric && any_comma)
-    collector.note(concat("In the column ", in_quotes(column), ", the comma was read as the decimal mark."));
-  NumberReader numbers({.decimal_mark = DecimalMark::comma});
+  const auto note = [&](std::string_view what) {
+    collector.note(concat("In the column ", in_quotes(column), ", ", what));
+  };
+  const bool numeric = numbers > 0 && texts == 0;
+  if (texts > 0 && numbers > 3 * texts)
+    note(concat(in_quotes(least_text), " is no number, so all the values were kept as text."));
+  if (numeric && gaps) note("values such as NA were read as missing.");
+  std::optional<DecimalMark> mark = collector.options.decimal_mark;
+  if (!mark && proved[0] != proved[1]) mark = proved[0] ? DecimalMark::point : DecimalMark::comma;
+  const bool rewritten = numeric && !plain && mark;
+  if (rewritten)
+    note(mark == DecimalMark::comma ? "the comma was read as the decimal mark."
+                                    : "the separators of thousands were left out.");
+  NumberReader reader({.decimal_mark = mark});
   Names tidy;
   for (std::uint32_t index = 0; index < values.size(); ++index) {
     const std::string_view value = values[index];
-    if (numeric && means_missing(value)) {
-      tidy.push_back({});
-    } else {
-      tidy.push_back(numeric && any_comma ? exact_number(*numbers.read(value)) : normalised(value));
-    }
+    tidy.push_back(numeric && is_gap(value) ? ""
+                   : rewritten              ? exact_number(*reader.read(value))
+                                            : normalised(value));
   }
   return tidy;
 }

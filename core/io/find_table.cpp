@@ -60,6 +60,7 @@ std::size_t filled(const Cells& row) { return row.size() - std::ranges::count(ro
 std::size_t first_filled(const Cells& row) {
   return std::ranges::find_if(row, [](const std::string& cell) { return !cell.empty(); }) - row.begin();
 }
+bool has_time(const Cells& row) { return std::ranges::any_of(row, is_time); }
 bool has_space(std::string_view cell) { return cell.find(' ') != std::string_view::npos; }
 
 /// The row that names the two ends of the ties, if there is one.
@@ -74,7 +75,9 @@ std::size_t find_naming_row(const Sample& sample, const ReadOptions& options) {
     if (!ends && !(row.size() > 1 && (has(options.source_column) || has(options.target_column)))) continue;
     // Running text and networks of words have "from" and "to" in them too.
     const auto [width, share] = sample.usual_width(index);
-    if (sample.separator == ' ' && (share < 0.6 || width + 1 < row.size() || width > row.size() + 1))
+    const bool scattered = ends && name_key(row[ends->first]) == "from" && ends->second != ends->first + 1;
+    if (sample.separator == ' ' &&
+        (scattered || share < 0.6 || width + 1 < row.size() || width > row.size() + 1))
       continue;
     const auto like_it = [&](const Cells& above) { return filled(above) >= filled(row); };
     const bool set_apart =
@@ -106,7 +109,9 @@ Sample choose_separator(std::string_view text, std::size_t start, const ReadOpti
   }
   Sample& spaced = samples.back();
   const auto score = [](const Sample& sample) {
-    return sample.usual_width().second * (sample.separator == ' ' ? 0.6 : 1);
+    if (sample.separator == ' ') return 0.6 * sample.usual_width().second;
+    const bool in_every_row = !sample.rows.empty() && std::ranges::count(sample.widths, 1U) == 0;
+    return std::max(sample.usual_width().second, in_every_row ? 0.61 : 0);
   };
   Sample& best = *std::ranges::max_element(samples, {}, score);
   if (best.separator == '\t' && best.share_of_cells(has_space) > 0 && spaced.share_of_cells(is_number) == 1)
@@ -151,7 +156,7 @@ bool is_header(const Sample& sample, std::size_t index) {
   const bool corner = first > 0 && filled(row) >= 2 &&
                       anywhere_below(first - 1, [](const std::string& cell) { return !cell.empty(); });
   if (corner) return true;
-  const bool numbers = std::ranges::any_of(row, is_time);
+
   const bool one_short = !body.empty() && sample.widths[index + 1] == sample.widths[index] + 1;
   if (row.size() >= 3 && body.size() + (one_short ? 0 : 1) <= row.size() &&
       (one_short || !is_number(row[first])) && (body.size() + 1 >= row.size() || body.size() >= 7) &&
@@ -160,7 +165,7 @@ bool is_header(const Sample& sample, std::size_t index) {
   if ((is_name_for(row[first], ColumnRole::id) || is_name_for(row[first], ColumnRole::token)) &&
       !recurs(row[first]))
     return true;
-  if (numbers) return false;
+  if (has_time(row)) return false;
   for (std::size_t column = first; column < row.size(); ++column) {
     if (means_missing(row[column]) || row[column][0] == '#') continue;
     if (row.size() > 1 && is_name_for(row[column], ColumnRole::token) &&
@@ -189,6 +194,17 @@ bool is_header(const Sample& sample, std::size_t index) {
          !anywhere_below(first, is_fellow) && !anywhere_below(first + 1, is_fellow);
 }
 
+/// Whether a row only groups the columns that the next row names.
+bool is_row_of_headings(const Sample& sample, std::size_t index) {
+  if (index + 2 >= sample.rows.size()) return false;
+  const Cells& row = sample.rows[index];
+  const Cells& next = sample.rows[index + 1];
+  return filled(row) < filled(next) && filled(next) == next.size() - first_filled(next) && !has_time(row) &&
+         !has_time(next) &&
+         (has_time(sample.rows[index + 2]) || is_name_for(next[first_filled(next)], ColumnRole::id)) &&
+         is_header(sample, index + 1);
+}
+
 /// The first row of the table, and whether it is a header.
 std::pair<std::size_t, bool> find_top(const Sample& sample, const ReadOptions& options) {
   if (const std::size_t named = find_naming_row(sample, options);
@@ -205,7 +221,9 @@ std::pair<std::size_t, bool> find_top(const Sample& sample, const ReadOptions& o
     const bool candidate = index == top || (sample.after_blank[index] && index + 1 < sample.rows.size());
     const bool wide =
         filled(sample.rows[index]) + 1 >= usual && (usual == 1 || filled(sample.rows[index]) > 1);
-    if (candidate && wide && is_header(sample, index)) return {index, true};
+    if (!candidate) continue;
+    if (is_row_of_headings(sample, index)) return {index + 1, true};
+    if (wide && is_header(sample, index)) return {index, true};
   }
   const bool titled = top > 0 && (sample.after_blank[top] || options.header == true);
   return {titled ? top : 0, options.header == true};

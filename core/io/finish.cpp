@@ -191,15 +191,19 @@ class Finisher {
       for (double& time : column.times) time = std::isnan(time) ? first : std::clamp(time, first, last);
     }
     rows_.dated = from_.dated;
+    const auto read_as_dates = [&](std::string_view unit, const auto& to_seconds) {
+      if (std::exchange(rows_.dated, true)) return;
+      from_.note(concat("The times were read as ", unit, ", and are shown as dates."));
+      for (std::vector<double>* times : all) std::ranges::transform(*times, times->begin(), to_seconds);
+    };
     for (const double unit : {1, 1000}) {
-      if (rows_.dated || first < 3e8 * unit || last > 4e9 * unit) continue;  // The years 1979 to 2096.
-      rows_.dated = true;
-      from_.note(concat("The times were read as ", unit == 1 ? "seconds" : "milliseconds",
-                        " since 1970, and are shown as dates."));
-      for (std::vector<double>* times : all) {
-        for (double& time : *times) time /= unit;
-      }
+      if (first < 3e8 * unit || last > 4e9 * unit) continue;  // The years 1979 to 2096.
+      read_as_dates(unit == 1 ? "seconds since 1970" : "milliseconds since 1970",
+                    [&](double time) { return time / unit; });
     }
+    if (from_.called_dates && first >= 10'000 && last <= 73'000)  // The years 1927 to 2099.
+      read_as_dates("a spreadsheet's days since 1900",
+                    [](double time) { return std::round((time - 25569) * 86400); });
   }
 
   void keep_rows(const std::vector<std::uint32_t>& kept) {

@@ -77,9 +77,10 @@ void for_each_row(const Layout& table, Collector& collector, const std::function
 bool is_totals_row(const Rows& row, std::size_t first) {
   if (!names_a_total(row[first])) return false;
   const auto rest = std::span(row.cells()).subspan(first + 1);
-  return !rest.empty() && std::ranges::all_of(rest, [](std::string_view cell) {
-    return cell.empty() || is_number(cell) || cell[0] == '#';
-  });
+  // A sum that its program never worked out leaves the word alone in the row.
+  return (!rest.empty() || row.is_last()) && std::ranges::all_of(rest, [](std::string_view cell) {
+           return cell.empty() || is_number(cell) || cell[0] == '#';
+         });
 }
 
 void read_edges(const Layout& table, Collector& collector) {
@@ -121,6 +122,8 @@ void read_edges(const Layout& table, Collector& collector) {
   collector.state_direction(first_edge, table.direction);
   collector.note(weights.notes());
   collector.note(times);
+  collector.called_dates |=
+      time != no_column && is_among(name_key(table.title(time)), "date datetime startdate datum fecha");
   collector.may_be_two_mode = true;
   collector.sides_from_edges |= table.two_mode;
 }

@@ -108,7 +108,9 @@ Shape shape_with_header(const Layout& table, const ReadOptions& options) {
   const std::size_t width = table.columns.size() - first;
   const std::string& name = table.columns[first];
   if (width == 1) return is_name_for(name, ColumnRole::id) ? Shape::nodes : Shape::points;
-  if (is_among(name_key(name), "source from")) return Shape::edges;
+  if (is_among(name_key(name), "source from") ||
+      (name_key(name) == "target" && is_name_for(table.columns[first + 1], ColumnRole::weight)))
+    return Shape::edges;
   const bool unique = !table.has_repeats(first);
   const bool identified = is_name_for(name, ColumnRole::id);
   const bool weighted = find_named(table.columns, ColumnRole::weight) == first + (name.empty() ? 3 : 2) &&
