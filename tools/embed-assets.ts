@@ -1,10 +1,12 @@
-// Writes the C++ source that defines find_asset(). Usage: embed-assets.ts fonts OUTPUT
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+// Writes the C++ source that defines find_asset(). Usage: embed-assets.ts fonts|window OUTPUT
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 
-type Subset = (font: Buffer, text: string, options: { noLayoutClosure: boolean }) => Promise<Buffer>;
+type Subset = (font: Buffer, text: string, options: { dropTables: string[] }) => Promise<Buffer>;
 const subsetFont = createRequire(import.meta.url)("subset-font") as Subset;
+// Nothing here shapes text, so ligatures and kerning would be dead weight.
+const plain = { dropTables: ["GSUB", "GPOS", "GDEF"] };
 
 // Latin, Greek, Cyrillic, punctuation, arrows and mathematical signs. Other scripts come from the
 // user's own fonts.
@@ -21,7 +23,7 @@ async function textFont(face: string): Promise<Buffer> {
     Array.from({ length: last - first + 1 }, (_, offset) => first + offset),
   );
   const font = readFileSync(`node_modules/@expo-google-fonts/inter/${face}/Inter_${face}.ttf`);
-  return subsetFont(font, String.fromCodePoint(...codes), { noLayoutClosure: true });
+  return subsetFont(font, String.fromCodePoint(...codes), plain);
 }
 
 function literal(bytes: Buffer): string {
@@ -29,11 +31,25 @@ function literal(bytes: Buffer): string {
   return `std::string_view("${escaped}", ${bytes.length})`;
 }
 
-const [, output = ""] = process.argv.slice(2);
+const [set, output = ""] = process.argv.slice(2);
 const assets = new Map<string, Buffer>([
   ["fonts/regular.ttf", await textFont("400Regular")],
   ["fonts/bold.ttf", await textFont("600SemiBold")],
 ]);
+
+if (set === "window") {
+  const icons = readFileSync("web/ui/kit/icons.hpp", "utf8").matchAll(/\\u([0-9a-f]{4})/g);
+  const characters = String.fromCodePoint(...Array.from(icons, ([, code = ""]) => parseInt(code, 16)));
+  const iconFont = readFileSync("node_modules/lucide-static/font/lucide.ttf");
+  assets.set("fonts/icons.ttf", await subsetFont(iconFont, characters, plain));
+  assets.set("notices.txt", Buffer.from(readFileSync("docs/notices.md", "utf8").replace(/^#+ /gm, "")));
+  for (const path of readdirSync("assets", { recursive: true, encoding: "utf8" }).sort()) {
+    if (!/^(samples|lessons)\/[^/]+\.\w+$/.test(path) || path.endsWith("README.md")) continue;
+    const bytes = readFileSync(`assets/${path}`);
+    // The archive's reader takes JSON on one line.
+    assets.set(path, path.endsWith(".json") ? Buffer.from(`${JSON.stringify(JSON.parse(String(bytes)))}\n`) : bytes);
+  }
+}
 
 const cases = [...assets].map(([path, bytes]) => `  if (path == "${path}") return ${literal(bytes)};`);
 mkdirSync(dirname(output), { recursive: true });

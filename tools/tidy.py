@@ -2,8 +2,10 @@
 
 import functools
 import hashlib
+import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +13,7 @@ from pathlib import Path
 
 INCLUDE_FOLDERS = [Path("core"), Path("web"), Path("tests"), Path(".")]
 PASSED = Path(os.environ["MESOSCOPE_CACHE"]) / "tidy"
+TRIPLE = subprocess.check_output(["clang", "-dumpmachine"], text=True).strip()
 
 
 @functools.cache
@@ -30,17 +33,32 @@ def fingerprint(source: Path) -> str:
     return digest.hexdigest()
 
 
+@functools.cache
+def project_flags() -> list[str]:
+    """Every include folder and macro of the build. Sources that are compiled as one have no entry of their own."""
+    flags: dict[str, None] = {}
+    for entry in json.loads(Path("build/native/compile_commands.json").read_text()):
+        words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
+        flags |= dict.fromkeys(word for word in words if word.startswith(("-I", "-isystem", "-D")))
+    return ["-std=c++20", "-Wall", "-Wextra", "-Wshadow", "-Wno-missing-field-initializers", *flags]
+
+
+def flags_for(source: Path) -> list[str]:
+    if "#include <emscripten/" in source.read_text():
+        root = Path(os.environ["EM_CACHE"]) / "sysroot"
+        target = ["--target=wasm32-unknown-emscripten", f"-isystem{root}/include/c++/v1", f"-isystem{root}/include/compat"]
+    else:
+        tools = Path(os.environ["MESOSCOPE_CACHE"]) / "tools"
+        root = next(tools.glob("*/sysroot"), Path("/"))
+        target = [f"--gcc-toolchain={tools}", f"--target={TRIPLE}", f"-idirafter{tools}/include"]
+    return [f"--sysroot={root}", *target, *project_flags()]
+
+
 def passes(source: Path) -> bool:
     stamp = PASSED / fingerprint(source)
     if stamp.exists():
         return True
-    command = [
-        "clang-tidy",
-        "--quiet",
-        "-p",
-        "build/native",
-        str(source),
-    ]
+    command = ["clang-tidy", "--quiet", str(source), "--", *flags_for(source)]
     outcome = subprocess.run(command, capture_output=True, text=True, check=False)
     if outcome.returncode != 0:
         print(outcome.stdout or outcome.stderr, flush=True)

@@ -65,7 +65,7 @@ std::vector<Colour> make_palette() {
     const Looks looks = looks_of(colour);
     const auto [lightness, a, b] = looks[0];
     const double chroma = std::sqrt(a * a + b * b);
-    if (lightness > 0.46 && lightness < 0.85 && chroma > 0.06 && chroma < 0.19)
+    if (lightness > 0.46 && lightness < 0.84 && chroma > 0.05 && chroma < 0.15)
       candidates.push_back({colour, looks});
   }
   for (std::size_t index = 0; palette.size() < palette_size; ++index) {

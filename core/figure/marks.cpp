@@ -156,8 +156,9 @@ class SeriesPainter {
         const double value = cells(row, column);
         const bool grouped = series_.mark == Mark::group_cells;
         if (grouped && value < 0) continue;
-        const Colour fill = grouped ? shown_.groups.colour(static_cast<GroupId>(std::min(value, 1e9)))
-                                    : ramp_colour((value - low) / (high - low));
+        Colour fill = grouped ? shown_.groups.colour(static_cast<GroupId>(std::min(value, 1e9)))
+                              : ramp_colour((value - low) / (high - low));
+        if (!grouped && value == 0 && low == 0) fill = mix(shown_.paper.background, shown_.paper.grid, 0.5);
         const bool lit = !series_.column_groups.empty() && selected(series_.column_groups[column]);
         const Box box = {std::round(x_.place(column - 0.5)), std::round(y_.place(row - 0.5)),
                          std::round(x_.place(column + across - 0.5)), std::round(y_.place(row + down - 0.5))};

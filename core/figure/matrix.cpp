@@ -18,7 +18,7 @@ MatrixPicture::MatrixPicture(const Dataset& data, const Graph& graph, const Netw
   groups.resize(graph.node_count(), 0);
   std::ranges::replace(groups, no_group, group_count(groups));
   blocks_ = group_members(groups);
-  for (std::size_t block = 0; block < blocks_.size(); ++block) {
+  for (std::size_t block = 0; block < blocks_.size() && !style.colouring.groups.empty(); ++block) {
     std::stable_sort(blocks_.nodes.begin() + blocks_.offsets[block],
                      blocks_.nodes.begin() + blocks_.offsets[block + 1],
                      [&](NodeId a, NodeId b) { return graph.degree(a) > graph.degree(b); });

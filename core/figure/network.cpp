@@ -153,7 +153,9 @@ void NetworkPicture::draw_edge(Scene& scene, const Camera& camera, NodeId source
 void NetworkPicture::draw_edges_of(Scene& scene, const Camera& camera, std::span<const NodeId> nodes) const {
   std::vector<NodeId> sorted(nodes.begin(), nodes.end());
   std::ranges::sort(sorted);
-  const float opacity = ink(camera).opacity;
+  float ends = 1;
+  for (const NodeId node : nodes) ends += static_cast<float>(graph_.degree(node));
+  const float opacity = std::min(ink(camera).opacity, 13 / std::sqrt(ends));
   const bool arrow = graph_.directed && style_.arrows && usual_radius(camera) >= 3;
   for (const NodeId node : sorted) {
     graph_.out.for_each(node, [&](NodeId target, double weight) {
@@ -198,7 +200,7 @@ void NetworkPicture::draw_labels(Scene& scene, const Camera& camera, std::span<c
                                  first.begin() + std::min<std::ptrdiff_t>(std::ssize(first), 60));
   candidates.insert(candidates.end(), in_view.begin(), in_view.end());
   std::vector<NodeId> named;
-  const std::size_t most = roomy ? 150 : usual_radius(camera) >= 1.8F ? 25 : 0;
+  const std::size_t most = roomy ? 150 : usual_radius(camera) >= 1.8F ? 10 : 0;
   for (std::size_t turn = 0; turn < candidates.size(); ++turn) {
     const NodeId node = candidates[turn];
     if (named.size() >= most && (turn >= first.size() || named.size() >= 12)) break;
@@ -217,7 +219,7 @@ void NetworkPicture::draw_labels(Scene& scene, const Camera& camera, std::span<c
       taken.push_back(box);
       named.push_back(node);
       scene.current = {.series = 0, .index = static_cast<std::int32_t>(node)};
-      if (!roomy) scene.rectangle(box, style_.paper.background.faded(0.75));
+      if (!roomy || turn < first.size()) scene.rectangle(box, style_.paper.background.faded(0.75));
       scene.text(at, name, {.size = size, .colour = style_.paper.ink, .align = Align::centre});
       break;
     }

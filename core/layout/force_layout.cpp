@@ -12,8 +12,8 @@ namespace mesoscope {
 namespace {
 
 /// Each body that is still alone joins the neighbouring cluster to which it is tied most tightly for
-/// that cluster's mass, so every level has at most half the bodies of the one before.
-Partition cluster_bodies(const SpringSystem& system, Random& random) {
+/// that cluster's mass, which at least halves the bodies that have such a neighbour.
+Partition cluster_bodies(const SpringSystem& system, bool across_groups, Random& random) {
   Partition clusters = singletons(system.masses.size());
   std::vector<float> masses = system.masses;
   GroupTally tally(masses.size());
@@ -22,6 +22,7 @@ Partition cluster_bodies(const SpringSystem& system, Random& random) {
     double tightest = 0;
     tally.add_row(system.springs, body, clusters.data());
     tally.drain([&](GroupId cluster, double weight) {
+      if (!across_groups && system.groups[cluster] != system.groups[body]) return;
       const double tightness = weight / (static_cast<double>(masses[cluster]) * masses[cluster]);
       if (tightness > tightest) std::tie(tightest, clusters[body]) = std::pair(tightness, cluster);
     });
@@ -33,13 +34,20 @@ Partition cluster_bodies(const SpringSystem& system, Random& random) {
 
 /// Lays out a coarser system first, and starts from that (Walshaw, doi:10.7155/jgaa.00070). Adding up
 /// masses and springs keeps the energy the same, so the coarse places need no rescaling.
-Positions lay_out(const SpringSystem& system, Random& random, const Context& context) {
+Positions lay_out(const SpringSystem& system, Random& random,
+                  const Context& context) {
   const auto count = static_cast<NodeId>(system.masses.size());
   Positions places(count);
-  const Partition clusters = count > 6 ? cluster_bodies(system, random) : singletons(count);
-  SpringSystem coarse{.masses = std::vector<float>(group_count(clusters)), .gravity = system.gravity};
+  // Groups are merged whole before they are merged with each other, or they would be laid out in pieces.
+  Partition clusters = count > 6 ? cluster_bodies(system, false, random) : singletons(count);
+  if (count > 6 && group_count(clusters) > 0.95 * count) clusters = cluster_bodies(system, true, random);
+  SpringSystem coarse{.masses = std::vector<float>(group_count(clusters)), .groups = Partition(group_count(clusters)), .gravity = system.gravity, .cohesion = system.cohesion};
   Positions centres(coarse.masses.size());
-  for (NodeId body = 0; body < count; ++body) coarse.masses[clusters[body]] += system.masses[body];
+  
+  for (NodeId body = 0; body < count; ++body) {
+    if (system.masses[body] > coarse.masses[clusters[body]]) coarse.groups[clusters[body]] = system.groups[body];
+    coarse.masses[clusters[body]] += system.masses[body];
+  }
   if (coarse.masses.size() < count) {
     coarse.springs = merge_level(system.springs, clusters);
     centres = lay_out(coarse, random, context.part(0, 0.55));
@@ -76,20 +84,22 @@ void turn_level(std::span<Point> places) {
 
 SpringSystem part_of(const SpringSystem& whole, std::span<const NodeId> bodies,
                      std::vector<NodeId>& numbers) {
-  SpringSystem part{.gravity = whole.gravity};
+  SpringSystem part{.gravity = whole.gravity, .cohesion = whole.cohesion};
   for (NodeId index = 0; index < bodies.size(); ++index) numbers[bodies[index]] = index;
   for (const NodeId body : bodies) {
     part.masses.push_back(whole.masses[body]);
+    part.groups.push_back(whole.groups[body]);
     whole.springs.for_each(body, [&](NodeId other, double weight) {
       part.springs.neighbours.push_back(numbers[other]);
       part.springs.weights.push_back(weight);
     });
     part.springs.offsets.push_back(static_cast<std::uint32_t>(part.springs.neighbours.size()));
   }
+  close_gaps(part.groups);
   return part;
 }
 
-/// Slackens the springs between groups, and lets gravity make up for them.
+/// Slackens the springs between groups, and lets gravity and cohesion make up for them.
 void pull_groups_apart(SpringSystem& system, std::span<const GroupId> groups) {
   double between = 0;
   double all = 0;
@@ -105,7 +115,8 @@ void pull_groups_apart(SpringSystem& system, std::span<const GroupId> groups) {
   for (const double size : group_sizes(groups)) concentration += size * size;
   const double allowed = 0.16 * std::sqrt(concentration) / static_cast<double>(groups.size());
   const double slack = std::clamp(allowed * (all - between) / between, 0.005, 0.5);
-  system.gravity += static_cast<float>(std::min(0.1, 0.4 * (1 - slack) * between / all));
+  system.cohesion = static_cast<float>(std::min(0.25, (1 - slack) * between / all));
+  system.gravity += 0.4F * system.cohesion;
   for (NodeId body = 0; body < groups.size(); ++body) {
     for (std::uint32_t entry = system.springs.offsets[body]; entry < system.springs.offsets[body + 1];
          ++entry) {
@@ -130,6 +141,8 @@ SpringSystem spring_system(const Graph& graph, std::span<const GroupId> groups) 
   for (double& weight : weights) weight = mean > 0 ? std::clamp(weight / mean, 0.1, 4.0) : 1;
   for (NodeId node = 0; node < graph.node_count(); ++node)
     system.masses.push_back(static_cast<float>(system.springs.degree(node) + 1));
+  system.groups.assign(groups.begin(), groups.end());
+  system.groups.resize(graph.node_count());
   pull_groups_apart(system, groups);
   return system;
 }
@@ -145,8 +158,9 @@ Positions force_layout(const Graph& graph, std::span<const GroupId> groups, cons
     const auto share = [&](std::size_t index) {
       return static_cast<double>(parts.offsets[index]) / graph.node_count();
     };
-    Positions places =
-        lay_out(part_of(whole, parts[part], numbers), random, context.part(share(part), share(part + 1)));
+    
+    Positions places = lay_out(part_of(whole, parts[part], numbers), random,
+                               context.part(share(part), share(part + 1)));
     normalise(places);
     turn_level(places);
     if (places.size() <= 5000) separate(places, places.size() <= 300 ? 0.5F : 0.36F);

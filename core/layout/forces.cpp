@@ -10,9 +10,20 @@ namespace mesoscope {
 namespace {
 
 double stiffness(const SpringSystem& system, NodeId body) {
-  double sum = system.gravity * system.masses[body] + 1e-9;
+  double sum = (system.gravity + system.cohesion) * system.masses[body] + 1e-9;
   system.springs.for_each(body, [&](NodeId, double weight) { sum += weight; });
   return sum;
+}
+
+std::vector<Point> group_centres(const SpringSystem& system, std::span<const Point> places) {
+  std::vector<Point> centres(group_count(system.groups));
+  std::vector<float> masses(centres.size());
+  for (NodeId body = 0; body < places.size(); ++body) {
+    Point& centre = centres[system.groups[body]];
+    const float share = system.masses[body] / (masses[system.groups[body]] += system.masses[body]);
+    centre = {centre.x + share * (places[body].x - centre.x), centre.y + share * (places[body].y - centre.y)};
+  }
+  return centres;
 }
 
 struct Motion {
@@ -22,11 +33,11 @@ struct Motion {
 };
 
 [[gnu::noinline]] void accelerate(const SpringSystem& system, const float* weights,
-                                  std::span<const Point> places, NodeId body, Point field, float heat,
+                                  std::span<const Point> places, NodeId body, Point field, Point centre, float heat,
                                   Motion& motion) {
   const Point own = places[body];
   const float mass = system.masses[body];
-  Point force = {mass * (field.x - system.gravity * own.x), mass * (field.y - system.gravity * own.y)};
+  Point force = {mass * (field.x - system.gravity * own.x + system.cohesion * (centre.x - own.x)), mass * (field.y - system.gravity * own.y + system.cohesion * (centre.y - own.y))};
   const NodeId* neighbours = system.springs.neighbours.data();
   for (std::uint32_t entry = system.springs.offsets[body], end = system.springs.offsets[body + 1];
        entry < end; ++entry) {
@@ -52,8 +63,9 @@ float SpringSystem::balancing_scale(std::span<const Point> places) const {
   double pull = 0;
   double push = 0;
   double mass_so_far = 0;
+  const std::vector<Point> centres = group_centres(*this, places);
   for (NodeId body = 0; body < places.size(); ++body) {
-    pull += gravity * masses[body] * squared_distance(places[body], {});
+    pull += masses[body] * (gravity * squared_distance(places[body], {}) + cohesion * squared_distance(places[body], centres[groups[body]]));
     springs.for_each(body, [&](NodeId other, double weight) {
       pull += weight * squared_distance(places[body], places[other]) / 2;
     });
@@ -78,9 +90,10 @@ void settle(const SpringSystem& system, std::span<Point> places, int iterations,
     const float left = 1 - static_cast<float>(iteration) / static_cast<float>(iterations);
     if (places.size() > 500) context.progress(1 - left, "Laying out");
     repulsion.compute(places, system.masses, fields, context);
+    const std::vector<Point> centres = group_centres(system, places);
     parallel_blocks(context, places.size(), 4096, [&](std::size_t begin, std::size_t end) {
       for (NodeId body = begin; body < end; ++body)
-        accelerate(system, weights.data(), places, body, fields[body], 4 * left * left + 0.05F,
+        accelerate(system, weights.data(), places, body, fields[body], centres[system.groups[body]], 4 * left * left + 0.05F,
                    motions[body]);
     });
     for (NodeId body = 0; body < places.size(); ++body) {

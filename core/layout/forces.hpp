@@ -13,7 +13,9 @@ namespace mesoscope {
 struct SpringSystem {
   Adjacency springs;  ///< Symmetric, without loops, and with every weight written out.
   std::vector<float> masses;
-  float gravity = 0;
+  Partition groups;    ///< Of each body.
+  float gravity = 0;   ///< Towards the origin.
+  float cohesion = 0;  ///< Towards the centre of each body's group.
 
   /// How far a body stands from its neighbours, roughly, when all is at rest.
   [[nodiscard]] float reach(NodeId body) const;

@@ -10,7 +10,10 @@ if(EMSCRIPTEN)
   add_compile_options(-msimd128 -msse4.2 -fwasm-exceptions -Wno-version-check)
   add_link_options(
     ${MESOSCOPE_WEB_LINK} -msimd128 -fwasm-exceptions -Wno-version-check -sALLOW_MEMORY_GROWTH
-    -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=4MB)
+    -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=4MB
+    # Binaryen would fold each function that has one caller into it, and a browser optimises a
+    # function only between calls: a long first run would never leave the slow tier.
+    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=19)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_compile_options(-msse4.2 -mpopcnt)
 endif()

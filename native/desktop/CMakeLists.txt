@@ -1,0 +1,11 @@
+set(GLFW_BUILD_WAYLAND OFF)
+FetchContent_Declare(glfw3 GIT_REPOSITORY https://github.com/glfw/glfw GIT_TAG 3.4 FIND_PACKAGE_ARGS 3.3)
+FetchContent_MakeAvailable(glfw3)
+set(OpenGL_GL_PREFERENCE LEGACY)
+find_package(OpenGL REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(mesoscope-desktop ${sources} ../cli/files.cpp ${imgui_FOLDER}/backends/imgui_impl_glfw.cpp)
+mesoscope_warnings(mesoscope-desktop)
+target_compile_options(mesoscope-desktop PRIVATE -Os)
+target_link_libraries(mesoscope-desktop PRIVATE mesoscope-ui glfw OpenGL::GL)

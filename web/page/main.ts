@@ -1,0 +1,163 @@
+// The page's one script. The same text also runs in each worker.
+import { type AppWindow, type Host, type Send, startEngine } from "./engine.ts";
+import { listen } from "./input.ts";
+import { Mirror } from "./mirror.ts";
+import { Store } from "./storage.ts";
+import { serveJobs, Workers } from "./workers.ts";
+
+// In the order of ImGuiMouseCursor.
+const cursors = ["default", "text", "grabbing", "ns-resize", "ew-resize", "nesw-resize", "nwse-resize", "pointer"];
+
+function element<Kind extends HTMLElement>(id: string): Kind {
+  return document.getElementById(id) as Kind;
+}
+
+async function compileEngine(): Promise<WebAssembly.Module> {
+  const text = atob(element("engine").textContent ?? "");
+  const packed = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
+  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+}
+
+function makeHost(module: WebAssembly.Module, send: Send): Host {
+  const workers = new Workers(element("program").textContent ?? "", module, send);
+  const store = new Store(send);
+  const picker = element<HTMLInputElement>("picker");
+  picker.addEventListener("change", () => {
+    send((app) => app.files([...(picker.files ?? [])], ""));
+    picker.value = "";
+  });
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  dark.addEventListener("change", () => send(() => {}));
+  return {
+    jobSlots: workers.slots,
+    startJob: (id, parts) => workers.start(id, parts),
+    cancelJob: (id) => workers.cancel(id),
+    chooseFiles: () => picker.click(),
+    saveFile(name, content) {
+      const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+      Object.assign(document.createElement("a"), { href, download: name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    },
+    storeWork: (key, title, detail, project) => void store.put(key, title, detail, project),
+    loadWork: (key) => void store.load(key),
+    removeWork: (key) => void store.remove(key),
+    preference: (name) => store.preference(name),
+    setPreference: (name, value) => store.setPreference(name, value),
+    prefersDark: () => dark.matches,
+    copy(text) {
+      const refused = () => send((app) => app.error("The browser did not allow copying."));
+      Promise.resolve().then(() => navigator.clipboard.writeText(text)).catch(refused);
+    },
+  };
+}
+
+/** Draws frames while the window wants them, and none while it does not. */
+class Frames {
+  lost = false;
+  #requested = false;
+  #timer = 0;
+  #last = performance.now();
+  #mirrored = 0;
+  readonly #app: AppWindow;
+  readonly #mirror: Mirror;
+
+  constructor(app: AppWindow, mirror: Mirror) {
+    this.#app = app;
+    this.#mirror = mirror;
+  }
+
+  request(): void {
+    if (this.#requested || this.lost) return;
+    this.#requested = true;
+    document.body.ariaBusy = "true";
+    requestAnimationFrame(() => this.#draw());
+  }
+
+  #draw(): void {
+    this.#requested = false;
+    if (this.lost) return;
+    const canvas = element<HTMLCanvasElement>("canvas");
+    const ratio = devicePixelRatio;
+    const width = Math.max(1, Math.round(innerWidth * ratio));
+    const height = Math.max(1, Math.round(innerHeight * ratio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const now = performance.now();
+    // The hair more keeps rounding from costing the viewport a pixel.
+    const due = this.#app.frame((width + 0.01) / ratio, (height + 0.01) / ratio, ratio, (now - this.#last) / 1000);
+    this.#last = now;
+
+    const mirroring = due !== 0 || now - this.#mirrored > 500;
+    const { cursor, typing, status, title, items } = this.#app.shown(mirroring);
+    if (mirroring) this.#mirrored = now;
+    if (items) this.#mirror.update(items);
+    canvas.style.cursor = cursors[cursor] ?? "default";
+    if (document.title !== title) document.title = title;
+    if (element("status").textContent !== status) element("status").textContent = status;
+    if (typing) element("keyboard").focus();
+    else if (due !== 0 && document.activeElement === element("keyboard")) canvas.focus();
+
+    clearTimeout(this.#timer);
+    if (due === 0) return this.request();
+    document.body.ariaBusy = "false";
+    if (due > 0) this.#timer = window.setTimeout(() => this.request(), 1000 * due);
+  }
+}
+
+async function start(): Promise<void> {
+  const canvas = element<HTMLCanvasElement>("canvas");
+  if (!canvas.getContext("webgl2", { alpha: false, depth: false, antialias: false })) {
+    throw new Error("WebGL 2 is missing or switched off in this browser.");
+  }
+  const module = await compileEngine();
+  const engine = await startEngine(module);
+  const send: Send = (event) => {
+    event(app);
+    app.wake();
+    frames.request();
+  };
+  const mirror = new Mirror(element("mirror"), canvas, send);
+  const app = new engine.Window(makeHost(module, send), /Mac|iPhone|iPad/.test(navigator.platform));
+  const frames = new Frames(app, mirror);
+  listen(canvas, element("keyboard"), mirror, send);
+
+  const redraw = () => send(() => {});
+  addEventListener("resize", redraw);
+  const followRatio = () => {
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", followRatio, { once: true });
+    redraw();
+  };
+  followRatio();
+  canvas.addEventListener("webglcontextlost", (event) => {
+    event.preventDefault();
+    frames.lost = true;
+    app.flush();
+    showMessage("The graphics were interrupted. Your work is kept; if the picture does not come back, reload the page.");
+  });
+  canvas.addEventListener("webglcontextrestored", () => {
+    frames.lost = false;
+    element("splash").hidden = true;
+    send(() => app.graphicsRestored());
+  });
+  document.addEventListener("visibilitychange", () => app.flush());
+  addEventListener("beforeunload", (event) => {
+    if (app.hasUnsavedWork()) event.preventDefault();
+    app.flush();
+  });
+  element("splash").hidden = true;
+  canvas.focus();
+}
+
+function showMessage(text: string): void {
+  element("splash").hidden = false;
+  element("message").textContent = text;
+}
+
+if (typeof document === "undefined") {
+  serveJobs();
+} else {
+  start().catch((error: unknown) => {
+    showMessage(`Mesoscope needs a browser of 2023 or later, and could not start. ${error instanceof Error ? error.message : ""}`);
+  });
+}

@@ -1,0 +1,177 @@
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "base/text.hpp"
+#include "catalogue/report.hpp"
+#include "ui/kit/containers.hpp"
+#include "ui/panes/panes.hpp"
+
+namespace mesoscope::ui {
+namespace {
+
+struct ScoreText {
+  std::string_view name, title, meaning;
+};
+constexpr std::array<ScoreText, 8> score_texts = {{
+    {"modularity", "Modularity",
+     "How much more of the weight lies inside the groups than chance would put there. Even a random network "
+     "can score high."},
+    {"description_length", "Description length",
+     "The information, in nats, that it takes to write down the groups and then the network. Shorter is "
+     "better."},
+    {"description_length_plain", "With no degrees",
+     "The description length under a model in which all nodes of a group expect the same number of ties."},
+    {"nmi", "Agreement (NMI)",
+     "Normalised mutual information with the known groups: 1 is perfect. It favours many small groups."},
+    {"ami", "Agreement (AMI)",
+     "Mutual information with the known groups, adjusted so that chance scores 0 and a perfect match 1."},
+    {"ari", "Agreement (ARI)",
+     "The adjusted Rand index: how far pairs of nodes are together in both or apart in both. Chance scores "
+     "0."},
+    {"errors", "Nodes misplaced",
+     "Nodes outside their known group, once found and known groups are paired as well as they can be."},
+    {"error_rate", "Share misplaced", "The misplaced nodes as a share of those whose group is known."},
+}};
+
+void draw_choosers(Workspace& workspace, const Result& result) {
+  Display& display = workspace.display;
+  if (!result.alternatives.empty()) {
+    std::vector<std::string> names = {"The groups of this verdict"};
+    for (const Alternative& other : result.alternatives) names.push_back(other.name);
+    if (choice("Groups shown", names, display.alternative)) display.colour_by = "groups";
+  }
+  if (result.levels.size() > 1 && display.alternative == 0) {
+    static std::vector<std::string> names;
+    static int named_for = 0;
+    if (std::exchange(named_for, workspace.stage.colour_stamp) != named_for) {
+      names.clear();
+      for (const Partition& level : result.levels)
+        names.push_back(concat("Level ", names.size(), ": ", counted(group_count(level), "group")));
+    }
+    if (choice("Level", names, display.level)) display.colour_by = "groups";
+  }
+}
+
+void draw_legend_list(Workspace& workspace, float most_rows) {
+  const Stage& stage = workspace.stage;
+  if (stage.listed_groups.empty()) return;
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + 6);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {8, 0});
+  heading(stage.style.colouring.title == "Group"
+              ? counted(std::ssize(stage.listed_groups), "group")
+              : fitted(stage.style.colouring.title, small_size, 130, true));
+  const ButtonLook look = {
+      .icon = icon::group,
+      .emphasis = Emphasis::quiet,
+      .enabled = stage.data().kind != DataKind::points && stage.listed_groups.size() > 1};
+  align_right(button_width("Collapse", look));
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() - 7);
+  const bool collapsing = button("Collapse", look);
+  ImGui::PopStyleVar();
+  tooltip("Shows the network of the groups, with one node for each.");
+  Box area = remaining_area();
+  area.bottom =
+      area.top + (row_height + 1) * std::min(most_rows, static_cast<float>(stage.listed_groups.size()));
+  {
+    const Pane pane("groups", area, {.padding = {0, 0}});
+    draw_groups(workspace);
+  }
+  if (!collapsing) return;
+  Colouring groups = {.groups = stage.style.colouring.groups};
+  for (GroupId group = 0; group < std::ssize(stage.group_sizes); ++group)
+    groups.names.push_back(stage.style.colouring.name(group));
+  workspace.edit(
+      {.kind = EditKind::collapse, .title = stage.data().name + ", as groups", .groups = std::move(groups)});
+}
+
+}  // namespace
+
+void draw_scores(const Run& run) {
+  for (const Score& score : run.result->scores) {
+    if (score.name == "groups") continue;
+    const auto known = std::ranges::find(score_texts, score.name, &ScoreText::name);
+    const auto before = std::ranges::find(run.earlier, score.name, &Score::name);
+    std::string value = rounded_number(score.value, std::abs(score.value) < 10 ? 3 : 4);
+    if (before != run.earlier.end() && std::abs(score.value - before->value) > 1e-9) {
+      value += concat(score.value > before->value ? " (+" : " (",
+                      rounded_number(score.value - before->value, 2), ')');
+    }
+    known == score_texts.end() ? fact(title_from_name(score.name), value)
+                               : fact(known->title, value, known->meaning);
+  }
+}
+
+void draw_groups(Workspace& workspace) {
+  const Stage& stage = workspace.stage;
+  const Colouring& colouring = stage.style.colouring;
+  const std::vector<NodeId>& selection = *workspace.selection();
+  if (stage.listed_groups.empty()) return;
+  const GroupId first_selected = selection.empty() ? no_group : colouring.groups[selection[0]];
+  std::optional<GroupId> clicked;
+  for_visible_rows(stage.listed_groups.size(), [&](std::size_t index) {
+    const GroupId group = stage.listed_groups[index];
+    const bool chosen = group == first_selected && selection.size() == stage.group_sizes[group];
+    if (row(colouring.name(group), {.swatch = colouring.colour(group),
+                                    .detail = grouped_number(stage.group_sizes[group]),
+                                    .chosen = chosen}))
+      clicked = group;
+  });
+  if (clicked) workspace.select_group(*clicked, ImGui::GetIO().KeyMods != 0);
+}
+
+void ResultPane::draw_citation(const Workspace& workspace, const Run& run) {
+  const Dialog dialog("Cite it and repeat it", citing_, 640);
+  if (!dialog) return;
+  const auto copyable = [](std::string_view title, const std::string& content, std::string_view action) {
+    heading(title);
+    text(content);
+    if (button(action, {.icon = icon::copy})) ImGui::SetClipboardText(content.c_str());
+  };
+  copyable("For your methods section", methods_paragraph(workspace.data(), *run.result),
+           "Copy the paragraph");
+  if (run.label.command.empty()) return;
+  divider();
+  copyable("On the command line", run.label.command, "Copy the command");
+  if (run.label.command.find(".mesoscope") != std::string::npos)
+    hint("It reads this work as a project, so save that first.");
+}
+
+void ResultPane::draw(Workspace& workspace) {
+  const RunPointer run = workspace.document().run();
+  const Box area = remaining_area();
+  // The selection has its own part of the pane, so that the list of groups stays put under the pointer.
+  const float split = workspace.selection()->empty()
+                          ? area.bottom
+                          : std::floor(area.bottom - std::min(0.56F * area.height(), 440.0F));
+  if (split < area.bottom) {
+    ImGui::GetWindowDrawList()->AddRectFilled({area.left, split}, {area.right, split + 1},
+                                              packed(theme().border));
+    const Pane pane("selection", {area.left, split + 1, area.right, area.bottom},
+                    {.background = theme().canvas});
+    selection_.draw(workspace);
+  }
+  const Pane pane("result", {area.left, area.top, area.right, split}, {});
+  if (run != workspace.document().run()) return;
+  heading(run ? run->label.name : "Result");
+  run ? text(run->result->verdict, {.size = 14.5F}) : hint("Choose a method and press Run.");
+  if (run) draw_choosers(workspace, *run->result);
+  // While editing by hand it is the scores that must stay in view.
+  if (run && run->by_hand()) draw_scores(*run);
+  draw_legend_list(workspace,
+                   std::clamp(std::floor((area.height() - 430) / (row_height + 1)), 5.0F, 24.0F) + 0.5F);
+  if (!run || run != workspace.document().run()) return;
+  const Result& result = *run->result;
+  divider();
+  if (!run->by_hand() && fold("Scores", true)) {
+    draw_scores(*run);
+    fact("Time", result.seconds < 0.01 ? "under 0.01 s" : rounded_number(result.seconds, 2) + " s");
+  }
+  if (!result.notes.empty() && fold(concat("Notes (", result.notes.size(), ')'), true)) {
+    for (const std::string& note : result.notes) remark(icon::info, note);
+  }
+  if (button("Cite and repeat", {.icon = icon::quote, .width = full})) citing_ = true;
+  draw_citation(workspace, *run);
+}
+
+}  // namespace mesoscope::ui
