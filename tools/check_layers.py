@@ -9,7 +9,7 @@ LAYERS = [
     {"base", "graph", "linalg"},
     {"cluster", "score", "figure", "method"},
     {"spectral", "modularity", "blockmodel", "dynamic", "links", "latent", "generate", "layout", "io"},
-    {"catalogue"},
+    {"catalogue", "lesson"},
 ]
 LAYER_OF = {folder: number for number, folders in enumerate(LAYERS) for folder in folders}
 

@@ -1,7 +1,7 @@
 // Writes the C++ source that defines find_asset(). Usage: embed-assets.ts fonts|window OUTPUT
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 
 type Subset = (font: Buffer, text: string, options: { dropTables: string[] }) => Promise<Buffer>;
 const subsetFont = createRequire(import.meta.url)("subset-font") as Subset;
@@ -43,12 +43,13 @@ if (set === "window") {
   const iconFont = readFileSync("node_modules/lucide-static/font/lucide.ttf");
   assets.set("fonts/icons.ttf", await subsetFont(iconFont, characters, plain));
   assets.set("notices.txt", Buffer.from(readFileSync("docs/notices.md", "utf8").replace(/^#+ /gm, "")));
+  const lessons: string[] = [];
   for (const path of readdirSync("assets", { recursive: true, encoding: "utf8" }).sort()) {
     if (!/^(samples|lessons)\/[^/]+\.\w+$/.test(path) || path.endsWith("README.md")) continue;
-    const bytes = readFileSync(`assets/${path}`);
-    // The archive's reader takes JSON on one line.
-    assets.set(path, path.endsWith(".json") ? Buffer.from(`${JSON.stringify(JSON.parse(String(bytes)))}\n`) : bytes);
+    assets.set(path, readFileSync(`assets/${path}`));
+    if (path.startsWith("lessons/")) lessons.push(basename(path, ".md"));
   }
+  assets.set("lessons", Buffer.from(lessons.join("\n")));
 }
 
 const cases = [...assets].map(([path, bytes]) => `  if (path == "${path}") return ${literal(bytes)};`);

@@ -16,7 +16,7 @@ target_compile_options(mesoscope-ui PRIVATE -Os)
 target_link_libraries(mesoscope-ui PUBLIC mesoscope mesoscope-imgui mesoscope-assets-window PRIVATE mesoscope-json)
 # The sources of a folder are compiled as one, since parsing the headers takes most of the time.
 set_target_properties(mesoscope-ui PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(folder kit panes state views)
+foreach(folder kit lessons panes state views)
   file(GLOB sources ui/${folder}/*.cpp)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
 endforeach()

@@ -50,17 +50,20 @@ Result best_start(const Method& method, const Dataset& data, const Request& requ
 
 }  // namespace
 
-Result run(const Dataset& data, const Request& request, Context context, Shard shard) {
-  const Method& method = find_method(request.method);
+Result run(const Dataset& data, const Request& request, Context context, Shard shard, bool record_steps) {
+ const Method& method = find_method(request.method);
   Request resolved = request;
   resolved.settings = resolve(method.parameters, request.settings);
   check_fit(method, data, resolved);
   context.seed = request.seed;
+  std::vector<Step> steps;
+  if (record_steps) context.steps = &steps;
 
   const auto began = std::chrono::steady_clock::now();
   Result result = best_start(method, data, resolved, context, shard);
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   result.request = std::move(resolved);
+  result.steps = std::move(steps);
   add_common_scores(data, result);
   return result;
 }

@@ -21,21 +21,17 @@ std::string command(std::string_view verb, const Request& request, std::string_v
   return line;
 }
 
-std::string tagged(std::string_view tag, std::string_view text) {
-  return concat('<', tag, '>', escape_markup(text), "</", tag, ">\n");
-}
-
 std::string html_table(const Dataset& data, const Table& table) {
   constexpr std::size_t most_rows = 100;
-  std::string html = concat(tagged("h2", table.title), "<table><tr>");
-  for (const TableColumn& column : table.columns) html += tagged("th", title_from_name(column.name));
+  std::string html = concat(html_element("h2", table.title), "<table><tr>");
+  for (const TableColumn& column : table.columns) html += html_element("th", title_from_name(column.name));
   for (std::size_t row = 0; row < std::min(table.row_count(), most_rows); ++row) {
     html += "<tr>";
-    for (const TableColumn& column : table.columns) html += tagged("td", cell_text(data, column, row));
+    for (const TableColumn& column : table.columns) html += html_element("td", cell_text(data, column, row));
   }
   html += "</table>\n";
   if (table.row_count() > most_rows)
-    html += tagged("p", concat("The first ", most_rows, " of ",
+    html += html_element("p", concat("The first ", most_rows, " of ",
                                counted(static_cast<std::int64_t>(table.row_count()), "row"), '.'));
   return html;
 }
@@ -130,11 +126,12 @@ std::string methods_paragraph(const Dataset& data, const Result& result) {
   return concat(text, '\n', references);
 }
 
-std::string html_report(const Dataset& data, const SavedRun& run, const Colouring& colouring,
-                        std::span<const Scene> pictures) {
-  const Result& result = run.result;
-  const std::string title = concat(data.name, ": ", run.name);
-  std::string html = concat(R"(<!doctype html>
+std::string html_element(std::string_view tag, std::string_view text) {
+  return concat('<', tag, '>', escape_markup(text), "</", tag, ">\n");
+}
+
+std::string html_page(std::string_view title, std::string_view body) {
+  return concat(R"(<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>
@@ -143,9 +140,13 @@ svg { max-width: 100%; height: auto; margin: 1em 0 } table { border-collapse: co
 th, td { text-align: left; padding: .25em 1.4em .25em 0; border-bottom: 1px solid #e7eaef } pre { white-space: pre-wrap }
 blockquote { white-space: pre-wrap; margin: 0 }
 </style>
-)",
-                            tagged("title", title), tagged("h1", title), tagged("p", describe(data)),
-                            tagged("h2", result.verdict));
+)", html_element("title", title), html_element("h1", title), body, "</html>\n");
+}
+
+std::string html_report(const Dataset& data, const SavedRun& run, const Colouring& colouring,
+                        std::span<const Scene> pictures) {
+  const Result& result = run.result;
+  std::string html = concat(html_element("p", describe(data)), html_element("h2", result.verdict));
   for (const Scene& picture : pictures) html += to_svg(picture);
   Table scores{.title = "Scores", .columns = {{.name = "score"}, {.name = "value"}}};
   for (const Score& score : result.scores) {
@@ -155,13 +156,13 @@ blockquote { white-space: pre-wrap; margin: 0 }
   html += concat(html_table(data, scores), html_table(data, groups_overview(data, colouring)));
   for (const Figure& figure : result.figures) html += to_svg(arrange(figure, {colouring, colouring}).scene);
   for (const Table& table : result.tables) html += html_table(data, table);
-  if (!data.notes.empty() || !result.notes.empty()) html += tagged("h2", "Notes");
+  if (!data.notes.empty() || !result.notes.empty()) html += html_element("h2", "Notes");
   for (const auto* notes : {&data.notes, &result.notes}) {
-    for (const std::string& note : *notes) html += tagged("p", note);
+    for (const std::string& note : *notes) html += html_element("p", note);
   }
-  html += concat(tagged("h2", "Methods"), tagged("blockquote", methods_paragraph(data, result)));
-  if (!run.command.empty()) html += concat(tagged("h2", "To repeat it"), tagged("pre", run.command));
-  return html + "</html>\n";
+  html += concat(html_element("h2", "Methods"), html_element("blockquote", methods_paragraph(data, result)));
+  if (!run.command.empty()) html += concat(html_element("h2", "To repeat it"), html_element("pre", run.command));
+  return html_page(concat(data.name, ": ", run.name), html);
 }
 
 }  // namespace mesoscope

@@ -21,6 +21,11 @@ namespace mesoscope {
 /// A paragraph for a paper's section on methods, and then its references.
 [[nodiscard]] std::string methods_paragraph(const Dataset& data, const Result& result);
 
+/// An element whose content is the text, made safe.
+[[nodiscard]] std::string html_element(std::string_view tag, std::string_view text);
+/// A whole document around `body`, which may load nothing and run nothing.
+[[nodiscard]] std::string html_page(std::string_view title, std::string_view body);
+
 /// A page that needs no other file and runs no script. `pictures` come before the run's own figures.
 [[nodiscard]] std::string html_report(const Dataset& data, const SavedRun& run, const Colouring& colouring,
                                       std::span<const Scene> pictures);

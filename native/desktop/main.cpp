@@ -1,4 +1,4 @@
-// The window in GLFW. Usage: mesoscope-desktop [FILE]...
+// The window in GLFW. Usage: mesoscope-desktop [FILE... | LINK]
 #include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
 
@@ -66,7 +66,10 @@ double draw_frame(GLFWwindow* window, ui::App& app) {
   glfwSetDropCallback(window, [](GLFWwindow* target, int count, const char** dropped) {
     static_cast<Desktop*>(glfwGetWindowUserPointer(target))->open_paths({dropped, dropped + count});
   });
-  if (!paths.empty()) {
+  const std::size_t hash = paths.size() == 1 && !std::filesystem::exists(paths[0]) ? paths[0].find('#') : std::string::npos;
+  if (paths.empty() || hash != std::string::npos) {
+    app.on_link(paths.empty() ? "" : paths[0].substr(hash + 1));
+  } else {
     app.skip_restoring();
     desktop.open_paths(paths);
   }
@@ -93,7 +96,7 @@ double draw_frame(GLFWwindow* window, ui::App& app) {
 int main(int count, char** arguments) {
   const std::vector<std::string> paths(arguments + 1, arguments + count);
   if (!paths.empty() && paths[0].starts_with("--")) {
-    std::cout << "Mesoscope " << mesoscope::version() << "\nUsage: mesoscope-desktop [FILE]...\n";
+    std::cout << "Mesoscope " << mesoscope::version() << "\nUsage: mesoscope-desktop [FILE... | LINK]\n";
     return paths[0] == "--help" || paths[0] == "--version" ? 0 : 2;
   }
   GLFWwindow* window = mesoscope::desktop::open_window();

@@ -144,6 +144,12 @@ class Browser : Platform {
     host_.call<void>("saveFile", file.name, script_value(file.content));
     app_->on_file_saved(file.name);
   }
+  std::string page_address() const override { return text_of(host_, "address"); }
+  void save_page(const std::string& name, const std::vector<File>& files) override {
+    val contents = val::object();
+    for (const File& file : files) contents.set(file.name, script_value(file.content));
+    host_.call<void>("savePage", name, contents);
+  }
   void store_work(const StoredWork& work, const BlobPointer& project) override {
     host_.call<void>("storeWork", work.key, work.title, work.detail, script_value(project));
   }
@@ -246,8 +252,9 @@ EMSCRIPTEN_BINDINGS(page) {
                               [](const val& file) { return File{text_of(file, "name"), blob_of(file)}; }),
                 key);
           })
-      .function(
-          "progress", +[](Browser& self, int job, double fraction,
+      .function("link", +[](Browser& self, std::string fragment) { self.app().on_link(fragment); })
+.function("skipRestoring", +[](Browser& self) { self.app().skip_restoring(); })
+.function("progress", +[](Browser& self, int job, double fraction,
                           std::string stage) { self.app().on_progress(job, fraction, stage); })
       .function(
           "answer",

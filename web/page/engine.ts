@@ -31,10 +31,12 @@ export interface Item {
 
 export interface Host {
   jobSlots: number;
+  address: string;
   startJob(id: number, parts: Part[]): void;
   cancelJob(id: number): void;
   chooseFiles(): void;
   saveFile(name: string, content: Part): void;
+  savePage(name: string, files: Record<string, Uint8Array>): void;
   storeWork(key: string, title: string, detail: string, project: Part): void;
   loadWork(key: string): void;
   removeWork(key: string): void;
@@ -60,6 +62,8 @@ export interface AppWindow {
   paste(text: string): void;
   focus(focused: boolean): void;
   files(files: File[], key: string): void;
+  link(fragment: string): void;
+  skipRestoring(): void;
   progress(job: number, fraction: number, stage: string): void;
   answer(job: number, parts: Part[], error: string): void;
   recent(works: StoredWork[]): void;

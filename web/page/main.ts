@@ -1,5 +1,6 @@
 // The page's one script. The same text also runs in each worker.
 import { type AppWindow, type Host, type Send, startEngine } from "./engine.ts";
+import { carriedFiles, fromBase64, pageWith, rememberPage, saveFile } from "./files.ts";
 import { listen } from "./input.ts";
 import { Mirror } from "./mirror.ts";
 import { Store } from "./storage.ts";
@@ -13,9 +14,7 @@ function element<Kind extends HTMLElement>(id: string): Kind {
 }
 
 async function compileEngine(): Promise<WebAssembly.Module> {
-  const text = atob(element("engine").textContent ?? "");
-  const packed = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
+  const packed = fromBase64(element("engine").textContent ?? "");
   const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
 }
@@ -35,11 +34,9 @@ function makeHost(module: WebAssembly.Module, send: Send): Host {
     startJob: (id, parts) => workers.start(id, parts),
     cancelJob: (id) => workers.cancel(id),
     chooseFiles: () => picker.click(),
-    saveFile(name, content) {
-      const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-      Object.assign(document.createElement("a"), { href, download: name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    },
+    address: location.href.split("#")[0] ?? "",
+    saveFile,
+    savePage: (name, files) => saveFile(name, pageWith(files)),
     storeWork: (key, title, detail, project) => void store.put(key, title, detail, project),
     loadWork: (key) => void store.load(key),
     removeWork: (key) => void store.remove(key),
@@ -106,6 +103,7 @@ class Frames {
 }
 
 async function start(): Promise<void> {
+  rememberPage();
   const canvas = element<HTMLCanvasElement>("canvas");
   if (!canvas.getContext("webgl2", { alpha: false, depth: false, antialias: false })) {
     throw new Error("WebGL 2 is missing or switched off in this browser.");
@@ -145,6 +143,12 @@ async function start(): Promise<void> {
     if (app.hasUnsavedWork()) event.preventDefault();
     app.flush();
   });
+  const followLink = () => send(() => app.link(location.hash.slice(1)));
+  addEventListener("hashchange", followLink);
+  const carried = carriedFiles();
+  if (carried.length > 0) app.skipRestoring();
+  app.files(carried, "");
+  followLink();
   element("splash").hidden = true;
   canvas.focus();
 }

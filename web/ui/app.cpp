@@ -3,6 +3,8 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui_internal.h>
 
+#include "assets/assets.hpp"
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "ui/kit/fonts.hpp"
 #include "ui/kit/gl.hpp"
@@ -25,7 +27,7 @@ App::App(Platform& platform) {
 }
 
 App::~App() {
-  window_->workspace.tasks.cancel_if([](const Task&) { return true; });
+  
   ImGui_ImplOpenGL3_Shutdown();
 }
 
@@ -36,6 +38,16 @@ double App::frame() {
   const std::string chosen_theme = platform.preference("theme");
   set_theme(chosen_theme.empty() ? platform.prefers_dark() : chosen_theme == "dark");
   this_frame() = {.pinch = this_frame().pinch};
+  // For a projector everything is drawn larger, as if the screen had fewer and finer pixels.
+  const float zoom = window_->presenting ? 1.4F : 1;
+  ImGui::GetIO().DisplaySize /= zoom;
+  ImGui::GetIO().DisplayFramebufferScale *= zoom;
+  for (ImGuiInputEvent& event : ImGui::GetCurrentContext()->InputEventsQueue) {
+    if (event.Type != ImGuiInputEventType_MousePos || event.EventId <= last_scaled_event_) continue;
+    event.MousePos.PosX /= zoom;
+    event.MousePos.PosY /= zoom;
+    last_scaled_event_ = event.EventId;
+  }
   prepare_fonts(ImGui::GetIO().DisplayFramebufferScale.x);
   if (!ImGui::GetCurrentContext()->InputEventsQueue.empty()) wake();
   ImGui::NewFrame();
@@ -45,16 +57,42 @@ double App::frame() {
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   this_frame().pinch = 1;
+  for (Described& item : this_frame().items) std::tie(item.corner, item.size) = std::pair(item.corner * zoom, item.size * zoom);
   if (frames_owed_ > 0 && --frames_owed_ > 0) return 0;
   return this_frame().next_due;
 }
 
 void App::on_files(const std::vector<File>& files, const std::string& key) {
-  if (files.empty()) return;
-  leave([window = window_.get(), files, key] {
-    key.empty() ? window->shell.import.take(window->workspace, files)
-                : window->workspace.open({.files = files}, {}, key);
-  });
+  Window& window = *window_;
+  std::vector<File> data;
+  for (const File& file : files) {
+    if (!file.name.ends_with(".md") && !file.name.ends_with(".markdown")) {
+      data.push_back(file);
+      continue;
+    }
+    const auto done = [&window](const std::vector<Parts>& answers) { window.classroom.open(answers[0][0]->read()); };
+    window.workspace.tasks.start({.title = "Reading the lesson", .survives = true, .done = done}, {TextJob{file.name}}, {file.content});
+  }
+  if (data.empty()) return;
+  if (data.size() == files.size() && key.empty()) window.classroom.close();
+  leave([&window, data, key] { key.empty() ? window.shell.import.take(window.workspace, data) : window.workspace.open({.files = data}, {}, key); });
+}
+
+void App::on_link(std::string_view fragment) try {
+  Workspace& workspace = window_->workspace;
+  const Settings link = from_fragment(fragment.empty() && window_->keeper.restores ? workspace.platform.preference(open_link) : std::string(fragment));
+  if (link.empty()) return;
+  if (const std::string lesson = value_text(find_setting(link, "lesson")); !lesson.empty()) {
+    const double step = parse_number(value_text(find_setting(link, "step"))).value_or(1);
+    return window_->classroom.open_shipped(lesson, static_cast<std::size_t>(std::clamp(step, 1.0, 1000.0)));
+  }
+  const Plan plan = make_plan(link, find_asset);
+  if (plan.recipe == Recipe()) throw UsageError("It names no sample, generator or lesson.");
+  skip_restoring();
+  window_->classroom.close();
+  leave([&workspace, plan] { workspace.open_recipe(plan.recipe, plan.request); });
+} catch (const UsageError& error) {
+  on_error(concat("The link cannot be followed. ", error.what()));
 }
 
 void App::leave(std::function<void()> action) { window_->leave(std::move(action)); }
@@ -65,15 +103,15 @@ void App::on_paste(std::string text) {
   if (ImGui::GetIO().WantTextInput) return;
   if (text.find('\n') >= text.size() - 1)
     return window_->workspace.notify("To open pasted cells, copy two or more rows of a table.");
-  on_files({{"Pasted cells", window_->workspace.platform.make_blob(std::move(text))}});
+  on_files({{pasted_cells, window_->workspace.platform.make_blob(std::move(text))}});
 }
 
 void App::on_progress(int job, double fraction, std::string stage) {
-  window_->workspace.tasks.on_progress(job, fraction, std::move(stage));
+  window_->tasks_of(job).on_progress(job, fraction, std::move(stage));
 }
 
 void App::on_answer(int job, Parts parts, const std::string& error) {
-  window_->workspace.tasks.on_answer(job, std::move(parts), error);
+  window_->tasks_of(job).on_answer(job, std::move(parts), error);
 }
 
 void App::on_recent(std::vector<StoredWork> works) { window_->keeper.on_recent(std::move(works)); }
@@ -100,8 +138,9 @@ bool App::is_storing() const { return window_->keeper.is_storing(); }
 bool App::has_unsaved_work() const { return window_->keeper.has_unsaved_work(); }
 
 std::string App::status() const {
-  const Workspace& workspace = window_->workspace;
-  if (!workspace.notices.empty() && workspace.notices.back().is_error) return workspace.notices.back().text;
+  const std::vector<Notice>& notices = window_->workspace.notices;
+  if (!notices.empty() && notices.back().is_error) return notices.back().text;
+  const Workspace& workspace = window_->classroom.player ? window_->classroom.player->workspace : window_->workspace;
   for (const Task& task : workspace.tasks.running()) {
     if (!task.title.empty()) return concat("Working: ", task.title);
   }
@@ -110,6 +149,7 @@ std::string App::status() const {
 }
 
 std::string App::title() const {
+  if (window_->classroom.player) return concat(window_->classroom.player->lesson.title, " – Mesoscope");
   return window_->workspace.is_open() ? concat(window_->workspace.data().name, " – Mesoscope") : "Mesoscope";
 }
 

@@ -25,6 +25,8 @@ class App {
 
   /// `key` is that of stored work, if that is what the files are.
   void on_files(const std::vector<File>& files, const std::string& key = {});
+  /// `fragment` is what follows the # of an address. With none, a lesson that was left open comes back.
+  void on_link(std::string_view fragment);
   void on_paste(std::string text);
   void on_progress(int job, double fraction, std::string stage);
   void on_answer(int job, Parts parts, const std::string& error);
@@ -50,6 +52,7 @@ class App {
   class Window;
   std::unique_ptr<Window> window_;
   int frames_owed_ = 0;
+  unsigned last_scaled_event_ = 0;
 };
 
 }  // namespace mesoscope::ui

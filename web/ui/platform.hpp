@@ -35,6 +35,9 @@ struct StoredWork {
   std::string when;  ///< Filled in by the platform, in the user's time zone.
 };
 
+/// The preference that holds the link to the lesson that is open.
+inline const std::string open_link = "open-link";
+
 class Platform {
  public:
   virtual ~Platform() = default;
@@ -48,6 +51,10 @@ class Platform {
 
   virtual void choose_files() = 0;
   virtual void save_file(const File& file) = 0;
+  /// Where the page is, without a fragment; empty if this is no page.
+  [[nodiscard]] virtual std::string page_address() const { return {}; }
+  /// Saves a copy of the page that opens these files when it starts.
+  virtual void save_page(const std::string& /*name*/, const std::vector<File>& /*files*/) {}
 
   virtual void store_work(const StoredWork& work, const BlobPointer& project) = 0;
   virtual void load_work(const std::string& key) = 0;

@@ -34,6 +34,7 @@ void App::Window::leave(std::function<void()> action) {
 void App::Window::go_home() {
   keeper.flush();
   keeper.forget_open_work();
+  classroom.close();
   workspace.close();
 }
 
@@ -47,11 +48,18 @@ void App::Window::draw_top_bar(Box area) {
   draw_logo(home.corner + ImVec2(19, 15));
   paint_text(home.corner + ImVec2(40, 16), "Mesoscope", {.size = 15.5F, .colour = theme().ink, .bold = true});
   if (home.pressed) leave([this] { go_home(); });
-  if (workspace.is_open()) {
-    const auto action = [](std::string_view label, const char* glyph) {
-      ImGui::SameLine(0, 2);
-      return button(label, {.icon = glyph, .emphasis = Emphasis::quiet});
-    };
+  const auto action = [&](std::string_view label, const char* glyph) {
+    ImGui::SameLine(0, 2);
+    return button(label, {.icon = glyph, .emphasis = Emphasis::quiet, .icon_only = area.width() < 700});
+  };
+  if (classroom.player) {
+    if (action("Leave the lesson", icon::back)) return classroom.close();
+    if (!classroom.link().empty() && action("Copy a link", icon::link)) copy_link(workspace, classroom.link());
+    if (!workspace.platform.page_address().empty()) {
+      if (action("Save as page", icon::save)) workspace.export_page(classroom.player->source);
+      tooltip(workspace.is_open() ? "One file to hand out, which opens on this lesson. It also holds your open work: " + workspace.data().name + "." : "One file to hand out, which opens on this lesson.");
+    }
+  } else if (workspace.is_open()) {
     if (action("Open", icon::open)) workspace.platform.choose_files();
     if (action("Save", icon::save)) workspace.export_file(".mesoscope");
     tooltip("Saves the data, the runs, the names and the picture as one project file.");
@@ -61,7 +69,11 @@ void App::Window::draw_top_bar(Box area) {
     ImGui::SameLine(0, 0);
     if (icon_button(icon::redo, "Redo", workspace.can_redo())) workspace.redo();
   }
-  align_right(2 * control_height + 2);
+  align_right(4 * control_height + 6);
+  if (icon_button(icon::lessons, "Lessons")) classroom.list_open = true;
+  ImGui::SameLine(0, 2);
+  if (icon_button(icon::projector, "Large type for a projector", true, presenting)) presenting = !presenting;
+  ImGui::SameLine(0, 2);
   if (icon_button(theme().dark ? icon::light : icon::dark, theme().dark ? "Light theme" : "Dark theme")) {
     // Choosing the system's own theme goes back to following it.
     workspace.platform.set_preference("theme", theme().dark != workspace.platform.prefers_dark() ? ""
@@ -162,7 +174,7 @@ void App::Window::handle_keys() {
     return (input.KeyCtrl || input.KeySuper) && ImGui::IsKeyPressed(key, false);
   };
   if (command(ImGuiKey_O)) workspace.platform.choose_files();
-  if (!workspace.is_open()) return;
+  if (!workspace.is_open() || classroom.player) return;
   if (command(ImGuiKey_S)) workspace.export_file(".mesoscope");
   if (command(ImGuiKey_Z) && !input.KeyShift) workspace.undo();
   if ((command(ImGuiKey_Z) && input.KeyShift) || command(ImGuiKey_Y)) workspace.redo();
@@ -202,11 +214,16 @@ void App::Window::draw() {
     views.network.tool =
         workspace.data().node_count() == 0 ? NetworkView::Tool::pencil : NetworkView::Tool::pointer;
   }
-  if (workspace.is_open()) {
+  if (classroom.player) {
+    classroom.draw(area);
+  } else if (workspace.is_open()) {
     draw_workbench(area);
-  } else if (draw_welcome(workspace, keeper, shell, area) == WelcomeChoice::draw) {
-    workspace.start_drawing();
+  } else {
+    const WelcomeChoice chosen = draw_welcome(workspace, keeper, shell, area);
+    if (chosen == WelcomeChoice::draw) workspace.start_drawing();
+    classroom.list_open |= chosen == WelcomeChoice::lessons;
   }
+  classroom.draw_list();
   draw_notices(area);
   shell.import.draw(workspace);
   shell.generator.draw(workspace);

@@ -1,21 +1,24 @@
 #pragma once
 
 #include "ui/app.hpp"
-#include "ui/panes/panes.hpp"
+#include "ui/lessons/classroom.hpp"
 
 namespace mesoscope::ui {
 
 /// The fixed frame: which pane stands where, the top bar, the keys and the notices.
 class App::Window {
  public:
-  explicit Window(Platform& platform) : workspace(platform), keeper(workspace) {}
+  explicit Window(Platform& platform) : workspace(platform), keeper(workspace), classroom(workspace) {}
   void draw();
+  Tasks& tasks_of(int job) { return classroom.player && !workspace.tasks.owns(job) ? classroom.player->workspace.tasks : workspace.tasks; }
   void leave(std::function<void()> action);
 
   Workspace workspace;
   Keeper keeper;
   Shell shell;
   Views views;
+  Classroom classroom;
+  bool presenting = false;
 
  private:
   void draw_top_bar(Box area);

@@ -9,6 +9,7 @@
 #include "figure/network.hpp"
 #include "graph/edit.hpp"
 #include "io/preview.hpp"
+#include "lesson/handout.hpp"
 
 /// The work that is done off the drawing thread. A job travels as a list of byte strings: its kind and
 /// own fields, then the inputs that its comment names. Its answer is such a list too. Workers keep nothing
@@ -51,10 +52,29 @@ struct OpenJob {
   MESOSCOPE_FIELDS(names, reading, truth, title, preview)
 };
 
-/// Nothing → data. The request's method is a generator.
-struct GenerateJob {
-  Request request;
-  MESOSCOPE_FIELDS(request)
+/// Nothing → data.
+struct RecipeJob {
+  Recipe recipe;
+  MESOSCOPE_FIELDS(recipe)
+};
+
+/// A file → its text.
+struct TextJob {
+  std::string name;
+  MESOSCOPE_FIELDS(name)
+};
+
+/// Data, result → positions, as a step of a lesson wants them.
+struct PlanLayoutJob {
+  Settings setup;
+  MESOSCOPE_FIELDS(setup)
+};
+
+/// Nothing → an HTML file.
+struct AnswersJob {
+  std::string lesson;
+  Progress progress;
+  MESOSCOPE_FIELDS(lesson, progress)
 };
 
 /// Data → result.
@@ -121,7 +141,7 @@ struct PictureJob {
   MESOSCOPE_FIELDS(kind, file_name, style, camera, positions, slice, figure, run_colouring, label)
 };
 
-using Job = std::variant<OpenJob, GenerateJob, RunJob, SummariseJob, ScoreJob, LayoutJob, EditJob, ExportJob,
+using Job = std::variant<OpenJob, RecipeJob, TextJob, PlanLayoutJob, AnswersJob, RunJob, SummariseJob, ScoreJob, LayoutJob, EditJob, ExportJob,
                          PictureJob>;
 [[nodiscard]] std::string job_bytes(const Job& job);
 [[nodiscard]] Job job_from_bytes(std::string_view bytes);

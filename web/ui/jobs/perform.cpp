@@ -9,7 +9,7 @@
 #include "figure/arrange.hpp"
 #include "figure/matrix.hpp"
 #include "figure/svg.hpp"
-#include "generate/generator.hpp"
+#include "io/unicode.hpp"
 #include "layout/layout.hpp"
 #include "method/slices.hpp"
 #include "ui/jobs/jobs.hpp"
@@ -51,22 +51,17 @@ class Performer {
     return parts;
   }
 
-  Bytes operator()(const GenerateJob& job) const {
-    Context seeded = context_;
-    seeded.seed = job.request.seed;
-    Dataset data = generate(job.request.method, job.request.settings, seeded);
-    data.name = find_generator(job.request.method).title;
-    return one(to_bytes(data));
+  Bytes operator()(const RecipeJob& job) const { return one(to_bytes(follow_recipe(job.recipe, find_asset, context_))); }
+
+  Bytes operator()(const RunJob& job) const { return one(to_bytes(run(data(), job.request, context_, job.shard, job.record_steps))); }
+
+  Bytes operator()(const TextJob&) const { return one(decode_text(std::move(inputs_[0]), "")); }
+
+  Bytes operator()(const PlanLayoutJob& job) const {
+    return one(to_bytes(flattened(plan_layout(data(), make_plan(job.setup, find_asset), results()[0], context_))));
   }
 
-  Bytes operator()(const RunJob& job) const {
-    std::vector<Step> steps;
-    Context recording = context_;
-    if (job.record_steps) recording.steps = &steps;
-    Result result = run(data(), job.request, recording, job.shard);
-    result.steps = std::move(steps);
-    return one(to_bytes(result));
-  }
+  Bytes operator()(const AnswersJob& job) const { return one(answers_page(parse_lesson(job.lesson, find_asset), job.progress, find_asset, context_)); }
 
   Bytes operator()(const SummariseJob& job) const {
     return one(to_bytes(job.study.base.method.empty() ? comparison(data(), results())

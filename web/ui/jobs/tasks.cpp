@@ -10,6 +10,10 @@ double Task::progress() const {
   return sum / static_cast<double>(pieces.size());
 }
 
+Tasks::~Tasks() {
+ cancel_if([](const Task&) { return true; });
+}
+
 void Tasks::start(Task task, const std::vector<Job>& jobs, const Parts& inputs) {
   cancel_if([&](const Task& other) { return !task.topic.empty() && other.topic == task.topic; });
   for (const Job& job : jobs) {
@@ -46,6 +50,10 @@ void Tasks::cancel_if(const std::function<bool(const Task&)>& test) {
     }
     return true;
   });
+}
+
+bool Tasks::owns(int id) const {
+  return std::ranges::any_of(tasks_, [&](const Task& task) { return std::ranges::count(task.pieces, id, &Task::Piece::id) > 0; });
 }
 
 bool Tasks::has(std::string_view topic) const { return std::ranges::count(tasks_, topic, &Task::topic) > 0; }

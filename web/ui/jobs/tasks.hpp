@@ -39,6 +39,9 @@ class Tasks {
   Tasks(Platform& platform, std::function<void(const std::string&)> report)
       : platform_(platform), report_(std::move(report)) {}
 
+  ~Tasks();
+  Tasks(const Tasks&) = delete;
+
   /// Each job gets the same inputs.
   void start(Task task, const std::vector<Job>& jobs, const Parts& inputs);
   /// Does a short job on this thread, so that the next click already meets its result.
@@ -49,6 +52,7 @@ class Tasks {
   void on_answer(int id, Parts answer, const std::string& error);
 
   [[nodiscard]] const std::list<Task>& running() const { return tasks_; }
+  [[nodiscard]] bool owns(int id) const;
   [[nodiscard]] bool has(std::string_view topic) const;
 
  private:
@@ -58,7 +62,7 @@ class Tasks {
   Platform& platform_;
   std::function<void(const std::string&)> report_;
   std::list<Task> tasks_;
-  int last_id_ = 0;
+  static inline int last_id_ = 0;  ///< Shared, since every workspace uses the one platform.
 };
 
 }  // namespace mesoscope::ui

@@ -1,7 +1,7 @@
 // The one source of the window that compiles the archive.
 #include "io/archive.hpp"
 #include "ui/jobs/jobs.hpp"
-#include "ui/state/samples.hpp"
+
 
 namespace mesoscope::ui {
 
@@ -19,7 +19,8 @@ template std::string to_bytes(const Dataset&);
 template Dataset from_bytes(std::string_view);
 template std::string to_bytes(const Result&);
 template Result from_bytes(std::string_view);
-template std::vector<Sample> from_bytes(std::string_view);
+template std::string to_bytes(const Progress&);
+template Progress from_bytes(std::string_view);
 template std::string to_bytes(const Desk&);
 template Desk from_bytes(std::string_view);
 template std::string to_bytes(const ReadPreview&);

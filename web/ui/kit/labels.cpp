@@ -65,11 +65,11 @@ void heading(std::string_view title) {
   text(title, {.size = small_size, .bold = true, .colour = theme().muted});
 }
 
-void remark(const char* glyph, std::string_view content, std::optional<Colour> colour) {
+void remark(const char* glyph, std::string_view content, std::optional<Colour> colour, float size) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  paint_text(corner + ImVec2(0, 8.5F), glyph, {.size = small_size, .colour = colour.value_or(theme().muted)});
-  ImGui::SetCursorScreenPos(corner + ImVec2(20, 0));
-  text(content, {.size = small_size, .colour = colour.value_or(theme().muted)});
+  paint_text(corner + ImVec2(0, leading * size / 2), glyph, {.size = size, .colour = colour.value_or(theme().muted)});
+  ImGui::SetCursorScreenPos(corner + ImVec2(size + 8, 0));
+  text(content, {.size = size, .colour = colour.value_or(theme().muted)});
 }
 
 void fact(std::string_view name, std::string_view value, std::string_view explanation) {

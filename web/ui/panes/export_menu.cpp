@@ -4,6 +4,12 @@
 
 namespace mesoscope::ui {
 
+void copy_link(Workspace& workspace, const Settings& link) {
+  const std::string address = workspace.platform.page_address();
+  ImGui::SetClipboardText(((address.empty() ? "mesoscope.html" : address) + '#' + to_fragment(link)).c_str());
+  workspace.notify("The link is copied. Whoever opens it sees the same thing.");
+}
+
 void draw_export_menu(Workspace& workspace, const Views& views, bool open_now) {
   const Menu menu("export", open_now, 340);
   if (!menu) return;
@@ -18,6 +24,11 @@ void draw_export_menu(Workspace& workspace, const Views& views, bool open_now) {
                 {.detail = ".html", .enabled = run && workspace.stage.has_positions()})) {
     workspace.export_picture({.kind = PictureKind::report}, "-report.html");
   }
+  divider();
+  heading("To hand out");
+  if (!workspace.platform.page_address().empty() && menu.item("Save as page", {.detail = "this work inside"})) workspace.export_page({});
+  const Settings link = workspace.link();
+  if (menu.item("Copy a link", {.detail = link.empty() ? "samples and generators" : "", .enabled = !link.empty()})) copy_link(workspace, link);
   divider();
   heading("Tables and networks");
   for (const ExportFormat& format :

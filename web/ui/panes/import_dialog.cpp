@@ -129,6 +129,7 @@ void ImportDialog::draw(Workspace& workspace) {
                             .width = 120,
                             .enabled = settings_fault(read_parameters().list(), source_.reading).empty()})) {
     open_ = false;
+    source_.recipe = {};  // It may no longer be the sample as a link would give it.
     read(workspace, source_);
   }
 }

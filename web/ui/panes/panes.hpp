@@ -59,6 +59,8 @@ struct Shell {
 enum class WelcomeChoice { none, draw, lessons };
 WelcomeChoice draw_welcome(Workspace& workspace, const Keeper& keeper, Shell& shell, Box area);
 void draw_about(bool& open);
+/// Puts the address of the page, with these settings after its #, on the clipboard.
+void copy_link(Workspace& workspace, const Settings& link);
 void draw_data_pane(Workspace& workspace, Shell& shell);
 void draw_export_menu(Workspace& workspace, const Views& views, bool open_now);
 
@@ -105,6 +107,7 @@ class ResultPane {
   bool citing_ = false;
 };
 
+[[nodiscard]] std::string score_title(std::string_view name);
 void draw_scores(const Run& run);
 /// The list of coloured groups, which is also the legend.
 void draw_groups(Workspace& workspace);

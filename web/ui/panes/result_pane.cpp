@@ -87,6 +87,11 @@ void draw_legend_list(Workspace& workspace, float most_rows) {
 
 }  // namespace
 
+std::string score_title(std::string_view name) {
+  const auto known = std::ranges::find(score_texts, name, &ScoreText::name);
+  return known == score_texts.end() ? title_from_name(name) : std::string(known->title);
+}
+
 void draw_scores(const Run& run) {
   for (const Score& score : run.result->scores) {
     if (score.name == "groups") continue;
@@ -97,8 +102,7 @@ void draw_scores(const Run& run) {
       value += concat(score.value > before->value ? " (+" : " (",
                       rounded_number(score.value - before->value, 2), ')');
     }
-    known == score_texts.end() ? fact(title_from_name(score.name), value)
-                               : fact(known->title, value, known->meaning);
+    fact(score_title(score.name), value, known == score_texts.end() ? "" : known->meaning);
   }
 }
 

@@ -103,7 +103,11 @@ WelcomeChoice draw_welcome(Workspace& workspace, const Keeper& keeper, Shell& sh
   text("See its communities, learn whether they are real, and take away the table and the figure.",
        {.size = 15, .colour = theme().muted});
   gap(16);
-  const WelcomeChoice chosen = draw_drop_zone(workspace, shell);
+  WelcomeChoice chosen = draw_drop_zone(workspace, shell);
+  if (card("New to this, or teaching it? Take the lessons", {.body = "Short, hands-on lessons that go from what a community is to whether it is real, and on to networks in time."})) {
+    chosen = WelcomeChoice::lessons;
+  }
+  gap(22);
   draw_recent(workspace, keeper.recent());
   draw_samples(workspace);
   return chosen;

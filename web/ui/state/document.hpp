@@ -29,6 +29,7 @@ struct Document {
   std::string input;   ///< The words that name its data on a command line.
   std::shared_ptr<const Dataset> data;
   BlobPointer blob;
+  Recipe recipe;  ///< What makes the data again, if it is a sample or was generated.
   std::vector<RunPointer> runs;
   std::size_t current = 0;
   std::shared_ptr<const Positions> positions;  ///< Null until the first layout is done.
@@ -40,7 +41,7 @@ struct Document {
 
 /// How the work is being looked at. Changes to it are not undone.
 struct Display {
-  std::string colour_by = "groups";  ///< Or "errors", or "attribute:" and a name.
+  std::string colour_by = "groups";  ///< Or "errors", "none", or "attribute:" and a name.
   std::string size_by = "degree";    ///< Or "same", or "attribute:" and a name.
   std::string truth;
   std::size_t level = 0;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "assets/assets.hpp"
 #include "base/text.hpp"
 #include "catalogue/export.hpp"
 #include "catalogue/report.hpp"
@@ -22,6 +23,11 @@ std::string stem_of(std::string name) {
       },
       '-');
   return name.empty() ? "network" : name;
+}
+
+std::string new_key(int revision) {
+  using namespace std::chrono;
+  return concat(duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count(), '-', revision);
 }
 
 std::string input_words(const Source& source) {
@@ -55,9 +61,7 @@ Display restored_display(const Settings& view) {
 }  // namespace
 
 Document Workspace::new_document(const BlobPointer& data) const {
-  const auto now = std::chrono::duration_cast<std::chrono::milliseconds>(
-      std::chrono::system_clock::now().time_since_epoch());
-  Document next{.key = concat(now.count(), '-', revision_),
+  Document next{.key = new_key(revision_),
                 .data = std::make_shared<const Dataset>(from_bytes<Dataset>(data->read())),
                 .blob = data,
                 .layout_number = revision_ + 1};
@@ -86,7 +90,8 @@ void Workspace::open(Source files, const std::function<void(const std::string&)>
     if (desk.positions.size() == std::size_t{2} * next.data->node_count())
       next.positions = std::make_shared<const Positions>(as_points(desk.positions));
     next.pinned = desk.pinned;
-    if (key.empty()) next.input = input_words(files);
+    next.recipe = files.recipe;
+    if (key.empty() && files.recipe.sample.empty() && files.files[0].name != pasted_cells) next.input = input_words(files);
     if (!key.empty()) next.key = key;
     const bool is_project = next.positions || !next.runs.empty();
     begin(std::move(next));
@@ -108,16 +113,76 @@ void Workspace::open(Source files, const std::function<void(const std::string&)>
               {job}, inputs);
 }
 
-void Workspace::generate(const Request& request) {
-  const auto done = [this](const std::vector<Parts>& answers) {
-    begin(new_document(answers[0][0]));
+void Workspace::open_recipe(const Recipe& recipe, const Request& request) {
+  const auto done = [this, recipe, request](const std::vector<Parts>& answers) {
+    Document next = new_document(answers[0][0]);
+    next.recipe = recipe;
+    begin(std::move(next));
     source.reset();
-    if (data().find_attribute("group") != nullptr || !data().sliced_attributes.empty())
-      display.truth = "group";
-    first_look();
+    display.truth = fitted_request(data(), {.truth = request.method.empty() ? recipe_truth(recipe, find_asset) : request.truth}).truth;
+    if (request.method.empty() || request.method == by_hand) return first_look();
+    start_run(fitted_request(data(), request), false, [this] { first_look(); });
   };
-  tasks.start({.title = "Generating", .topic = "open", .survives = true, .done = done},
-              {GenerateJob{request}}, {});
+  tasks.start({.title = "Making the data", .topic = "open", .survives = true, .done = done}, {RecipeJob{recipe}}, {});
+}
+
+void Workspace::present(Document shown, Result result) {
+  shown.layout_number = shown.positions == document_.positions ? document_.layout_number : revision_ + 1;
+  shown.input = shell_word(stem_of(shown.data->name) + ".mesoscope");
+  if (!result.groups.empty()) {
+    // The run that was shown lends its colours; failing that, the known groups do.
+    const Attribute* truth = shown.data->find_attribute(display.truth);
+    shown.runs = document_.runs;
+    if (truth != nullptr && !result.score("step")) {
+      shown.runs = {std::make_shared<const Run>(Run{.result = std::make_shared<const Result>(Result{.groups = truth->codes}), .palette = matching_palette(truth->codes, nullptr)})};
+    }
+    const bool own_colours = result.request.method.empty();
+    if (own_colours) shown.runs.clear();
+    add_run(shown, platform.make_blob(to_bytes(result)), {.command = own_colours || result.score("step") ? "" : command_line(result.request, shown.input)});
+    shown.runs = {shown.runs.back()};
+    shown.current = 0;
+  }
+  replace(std::move(shown));
+}
+
+void Workspace::adopt(const Workspace& other) {
+  Document next = other.document_;
+  next.key = new_key(revision_);
+  next.layout_number = revision_ + 1;
+  begin(std::move(next));
+  source.reset();
+  display.truth = other.display.truth;
+  first_look();
+}
+
+Settings Workspace::link() const {
+  const Recipe& recipe = document_.recipe;
+  if (recipe.sample.empty() && recipe.generator.empty()) return {};
+  Settings link = {recipe.sample.empty() ? Setting{"data.generator", recipe.generator} : Setting{"data.sample", recipe.sample}};
+  const auto add = [&](const std::string& name, const Value& value, const Value& usual) {
+    if (value_text(value) != value_text(usual)) link.push_back({name, value});
+  };
+  for (const Setting& setting : recipe.settings) add("data." + setting.name, setting.value, {});
+  add("data.seed", static_cast<double>(recipe.seed), static_cast<double>(default_seed));
+  const RunPointer run = document_.run();
+  if (!run || !run->label.command.starts_with("mesoscope run ")) return link;
+  const Request& request = run->result->request;
+  add("data.truth", request.truth.empty() ? "none" : request.truth, recipe_truth(recipe, find_asset));
+  link.push_back({"method", request.method});
+  for (const Parameter& parameter : find_method(request.method).parameters) add(parameter.name, find_setting(request.settings, parameter.name), parameter.fallback);
+  link.push_back({"seed", static_cast<double>(request.seed)});
+  return link;
+}
+
+void Workspace::export_page(const std::string& lesson) {
+  std::vector<File> files;
+  if (!lesson.empty()) files.push_back({"lesson.md", platform.make_blob(lesson)});
+  if (!is_open()) return platform.save_page("lesson.html", files);
+  const auto done = [this, files, name = file_stem() + ".html"](const std::vector<Parts>& answers) mutable {
+    files.push_back({"work.mesoscope", answers[0][0]});
+    platform.save_page(name, files);
+  };
+  tasks.start({.title = "Writing the page", .survives = true, .done = done}, {ExportJob{"work.mesoscope", desk()}}, project_parts());
 }
 
 void Workspace::start_drawing() {

@@ -55,7 +55,7 @@ void Workspace::add_run(Document& document, const BlobPointer& result, RunLabel 
 }
 
 void Workspace::first_look() {
-  if (after_opening) return std::exchange(after_opening, {})();
+  
   const auto automatic = [this] {
     if (!find_method("auto").misfit(data()).empty()) return;
     start_run({.method = "auto", .truth = display.truth}, false, [this] {
@@ -83,9 +83,7 @@ void Workspace::first_look() {
   start_run({.method = "leiden", .truth = display.truth}, false, go_on);
 }
 
-void Workspace::run(const Request& request, const std::function<void()>& then) {
-  start_run(request, true, then);
-}
+void Workspace::run(const Request& request) { start_run(request, true, {}); }
 
 void Workspace::start_run(const Request& request, bool asked_for, const std::function<void()>& then) {
   Request resolved = request;
@@ -93,7 +91,7 @@ void Workspace::start_run(const Request& request, bool asked_for, const std::fun
   const std::uint32_t shards = std::min<std::uint32_t>(start_count(resolved), platform.job_slots());
   std::vector<Job> jobs;
   for (std::uint32_t index = 0; index < shards; ++index)
-    jobs.emplace_back(RunJob{resolved, {index, shards}, records_steps});
+    jobs.emplace_back(RunJob{resolved, {index, shards}});
   const auto done = [this, resolved, asked_for, then](const std::vector<Parts>& answers) {
     std::vector<Result> results;
     for (std::size_t shard = 0; answers.size() > 1 && shard < answers.size(); ++shard)

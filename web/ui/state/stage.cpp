@@ -129,7 +129,9 @@ void Stage::update_colours() {
     style.colouring = attribute_colouring(*attribute);
     if (style.colouring.colours.empty())
       style.colouring.colours = palette_colours(matching_palette(style.colouring.groups, run_.get()));
-  } else if (display_.colour_by == "errors" && run_ && truth != nullptr) {
+  } else if (display_.colour_by == "none") {
+ style.colouring = {};
+ } else if (display_.colour_by == "errors" && run_ && truth != nullptr) {
     style.colouring = difference_colouring(style.colouring.groups, truth->codes);
   }
   group_sizes = mesoscope::group_sizes(style.colouring.groups);

@@ -14,7 +14,10 @@ struct Source {
   Settings reading;
   std::string truth;
   std::string title;
+  Recipe recipe;
 };
+
+inline constexpr const char* pasted_cells = "Pasted cells";
 
 enum class Tab { network, matrix, figures, table, compare };
 
@@ -55,7 +58,14 @@ class Workspace {
   /// Until the files have been read, and if they cannot be, the open work is left as it is.
   void open(Source files, const std::function<void(const std::string& error)>& failed = {},
             const std::string& key = {});
-  void generate(const Request& request);
+  /// With a request, that is run in place of the usual first look.
+  void open_recipe(const Recipe& recipe, const Request& request = {});
+  /// Shows data and a result from elsewhere, with no history. A result with no groups is no run.
+  void present(Document shown, Result result);
+  /// Goes on with what another workspace shows.
+  void adopt(const Workspace& other);
+  /// What a link to this data and run holds; empty unless the data is a sample or was generated.
+  [[nodiscard]] Settings link() const;
   void start_drawing();
   /// All that a project holds besides the data and the results.
   [[nodiscard]] Desk desk() const;
@@ -63,10 +73,12 @@ class Workspace {
   [[nodiscard]] Parts project_parts() const;
   /// Has the file made by a worker, then offers it to the user. The ending chooses the format.
   void export_file(const std::string& ending);
+  /// A copy of the page that opens with this work, and with a lesson if one is given.
+  void export_page(const std::string& lesson);
   void export_picture(PictureJob job, const std::string& ending);
   [[nodiscard]] std::string file_stem() const;
 
-  void run(const Request& request, const std::function<void()>& then = {});
+  void run(const Request& request);
   void run_study(const Study& study);
   void compare_all();
   void lay_out(LayoutKind kind);
@@ -88,9 +100,8 @@ class Workspace {
   Stage stage;
   std::optional<Source> source;
   std::vector<Notice> notices;
-  /// What follows when data is opened, in place of a quick split, a layout and `auto`.
-  std::function<void()> after_opening;
-  bool records_steps = false;
+  /// If set, a click on a figure's control goes here and starts no run.
+  std::function<void(const std::string& setting, double value)> on_control;
   std::optional<Tab> wanted_tab;  ///< Where a result that has just come is best seen.
 
  private:

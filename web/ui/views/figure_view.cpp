@@ -76,7 +76,7 @@ void apply_control(Workspace& workspace, const Figure& figure, double value) {
                                                      : parse_number(rounded_number(value, 3)).value_or(value);
     set_setting(request.settings, parameter.name,
                 std::clamp(value, parameter.range.low, parameter.range.high));
-    workspace.run(request);
+    workspace.on_control ? workspace.on_control(parameter.name, std::get<double>(find_setting(request.settings, parameter.name))) : workspace.run(request);
   }
 }
 
@@ -88,7 +88,7 @@ const Figure* FigureView::figure(const Workspace& workspace) const {
   return found == figures.end() ? figures.data() : &*found;
 }
 
-void FigureView::draw(Workspace& workspace, Box area) {
+void FigureView::draw(Workspace& workspace, Box area, bool with_list) {
   const RunPointer run = workspace.document().run();
   const Figure* shown = figure(workspace);
   const Pane pane("figures", area, {.background = theme().canvas, .padding = {14, 12}, .scrolls = false});
@@ -96,7 +96,7 @@ void FigureView::draw(Workspace& workspace, Box area) {
     return hint(
         "This run has no figures of its own. The block models and the spectral methods have several each.");
   const std::vector<Figure>& figures = run->result->figures;
-  for (std::size_t index = 0; figures.size() > 1 && index < figures.size(); ++index) {
+  for (std::size_t index = 0; with_list && figures.size() > 1 && index < figures.size(); ++index) {
     const Figure& each = figures[index];
     if (index > 0) flow(button_width(each.title));
     ImGui::PushID(static_cast<int>(index));

@@ -22,7 +22,7 @@ class FigureCanvas {
 /// The figures of the current run, one at a time.
 class FigureView {
  public:
-  void draw(Workspace& workspace, Box area);
+  void draw(Workspace& workspace, Box area, bool with_list);
   /// Null if the run has none.
   [[nodiscard]] const Figure* figure(const Workspace& workspace) const;
 

@@ -219,7 +219,7 @@ void NetworkView::draw(Workspace& workspace, Stage& stage, Viewpoint& viewpoint,
     picture.draw_labels(scene, camera, selection);
     paint(scene, canvas.origin);
     if (canvas.dragging) canvas.shade(outline_);
-    if (!canvas.dragging && with_tools) describe_labels(scene, stage, camera, canvas.origin);
+    if (!canvas.dragging && &stage == &workspace.stage) describe_labels(scene, stage, camera, canvas.origin);
     if (hovered && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) show_tooltip(node_caption(stage, *hovered));
     handle(workspace, stage, canvas, camera, hovered);  // Last, since an edit replaces the picture.
   }

@@ -78,7 +78,7 @@ void Views::draw(Workspace& workspace, Box area) {
 
 void Views::draw_view(Workspace& workspace, Box area, bool with_tools) {
   if (tab == Tab::matrix && workspace.data().kind == DataKind::points) tab = Tab::network;
-  if (tab == Tab::figures) return figures.draw(workspace, area);
+  if (tab == Tab::figures) return figures.draw(workspace, area, with_tools);
   if (tab == Tab::table) return table.draw(workspace, area);
   if (tab == Tab::compare) return compare_.draw(workspace, area);
   const Pane pane("picture", area, {.background = theme().canvas, .padding = {0, 0}, .scrolls = false});
