@@ -3,6 +3,8 @@ project(mesoscope VERSION 0.1.0 LANGUAGES C CXX)
 
 option(MESOSCOPE_PROGRAMS "Build the front ends, tests and benchmarks, not the library alone"
        ${PROJECT_IS_TOP_LEVEL})
+option(MESOSCOPE_INSTALL "Add the rules for `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
+option(MESOSCOPE_PORTABLE "On Linux, link the programs so that they run without the toolchain" OFF)
 set(MESOSCOPE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize")
 set(MESOSCOPE_WEB_LINK "-O3" CACHE STRING "WebAssembly link level; -O1 links in seconds")
 
@@ -20,4 +22,7 @@ if(MESOSCOPE_PROGRAMS)
     enable_testing()
     add_subdirectory(tests)
   endif()
+endif()
+if(MESOSCOPE_INSTALL AND NOT EMSCRIPTEN)
+  include(tools/cmake/install.cmake)
 endif()

@@ -46,7 +46,11 @@ def project_flags() -> list[str]:
 def flags_for(source: Path) -> list[str]:
     if "#include <emscripten/" in source.read_text():
         root = Path(os.environ["EM_CACHE"]) / "sysroot"
-        target = ["--target=wasm32-unknown-emscripten", f"-isystem{root}/include/c++/v1", f"-isystem{root}/include/compat"]
+        target = [
+            "--target=wasm32-unknown-emscripten",
+            f"-isystem{root}/include/c++/v1",
+            f"-isystem{root}/include/compat",
+        ]
     else:
         tools = Path(os.environ["MESOSCOPE_CACHE"]) / "tools"
         root = next(tools.glob("*/sysroot"), Path("/"))

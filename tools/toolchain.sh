@@ -131,6 +131,8 @@ use_toolchain() {
   export EMSCRIPTEN_ROOT=$cache/tools/lib/emscripten-4.0.9
   export EM_BINARYEN_ROOT=$cache/newer EM_CACHE=$cache/emscripten
   export MESOSCOPE_CACHE=$cache MESOSCOPE_LIBRARIES=$cache/libraries
+  # Without GNU libiconv's header the programs take iconv from the C library, and need no other.
+  rm -f "$cache/tools/include/iconv.h"
   link_header_libraries
   fetch_debian_sources
   ensure_node_modules "$root"

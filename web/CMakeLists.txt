@@ -26,15 +26,25 @@ if(EMSCRIPTEN)
   mesoscope_warnings(mesoscope-window)
   target_compile_options(mesoscope-window PRIVATE -Os)
   target_link_libraries(mesoscope-window PRIVATE mesoscope-ui)
-  target_link_options(
-    mesoscope-window PRIVATE -lembind -sMODULARIZE -sEXPORT_NAME=createEngine -sENVIRONMENT=web,worker
-    -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0
-    -sEXPORTED_RUNTIME_METHODS=HEAPU8)
+  set(embedded -lembind -sMODULARIZE -sEXPORT_NAME=createEngine -sENVIRONMENT=web,worker -sDYNAMIC_EXECUTION=0
+               -sFILESYSTEM=0 -sEXPORTED_RUNTIME_METHODS=HEAPU8)
+  target_link_options(mesoscope-window PRIVATE ${embedded} -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2)
 
-  file(GLOB glue CONFIGURE_DEPENDS page/*.ts page/*.html)
+  file(GLOB glue CONFIGURE_DEPENDS page/*.ts page/*.html api/*.ts)
   set(page ${PROJECT_BINARY_DIR}/mesoscope.html)
   add_custom_command(
     OUTPUT ${page} COMMAND ${NODE} tools/pack-page.ts $<TARGET_FILE:mesoscope-window> ${page}
     DEPENDS mesoscope-window ${glue} ../tools/pack-page.ts WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   add_custom_target(mesoscope-page ALL DEPENDS ${page})
+
+  add_executable(mesoscope-engine api/engine.cpp)
+  mesoscope_warnings(mesoscope-engine)
+  target_compile_options(mesoscope-engine PRIVATE -Os)
+  target_include_directories(mesoscope-engine PRIVATE .)
+  target_link_libraries(mesoscope-engine PRIVATE mesoscope)
+  target_link_options(mesoscope-engine PRIVATE ${embedded})
+  add_custom_command(
+    OUTPUT ${PROJECT_SOURCE_DIR}/dist/catalogue.d.ts COMMAND ${NODE} tools/pack-npm.ts ${PROJECT_BINARY_DIR}
+    DEPENDS mesoscope-engine mesoscope-cli ${glue} ../tools/pack-npm.ts WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_custom_target(mesoscope-npm ALL DEPENDS ${PROJECT_SOURCE_DIR}/dist/catalogue.d.ts)
 endif()

@@ -51,7 +51,7 @@ Result best_start(const Method& method, const Dataset& data, const Request& requ
 }  // namespace
 
 Result run(const Dataset& data, const Request& request, Context context, Shard shard, bool record_steps) {
- const Method& method = find_method(request.method);
+  const Method& method = find_method(request.method);
   Request resolved = request;
   resolved.settings = resolve(method.parameters, request.settings);
   check_fit(method, data, resolved);

@@ -22,7 +22,8 @@ struct Shard {
 
 /// Checks the request, runs the method and adds the scores that every result has. The request's seed
 /// takes the place of the context's. @throws UsageError, DataError, Cancelled
-[[nodiscard]] Result run(const Dataset& data, const Request& request, Context context = {}, Shard shard = {}, bool record_steps = false);
+[[nodiscard]] Result run(const Dataset& data, const Request& request, Context context = {}, Shard shard = {},
+                         bool record_steps = false);
 
 /// The number of independent starts that a request asks for.
 [[nodiscard]] std::uint32_t start_count(const Request& request);

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "catalogue/catalogue.hpp"
+#include "generate/generator.hpp"
 
 namespace mesoscope {
 namespace {
@@ -104,6 +105,25 @@ Json parameters_json(std::span<const Parameter> parameters) {
   });
 }
 
+Json method_list() {
+  return array_of(methods().size(), [](std::size_t index) {
+    const Method& method = methods()[index];
+    const auto reference = [&](std::size_t at) {
+      return Json{{"citation", method.references[at].citation}, {"doi", method.references[at].doi}};
+    };
+    return Json{{"id", method.id},
+                {"title", method.title},
+                {"question", question_text(method.question)},
+                {"summary", method.summary},
+                {"input", kind_name(method.inputs[0])},
+                {"inputs", array_of(method.inputs.size(),
+                                    [&](std::size_t at) { return kind_name(method.inputs[at]); })},
+                {"parameters", parameters_json(method.parameters)},
+                {"references", array_of(method.references.size(), reference)},
+                {"departures", method.departures}};
+  });
+}
+
 }  // namespace
 
 std::string info_json(const Dataset& data, std::span<const FilePreview> files) {
@@ -178,23 +198,19 @@ std::string comparison_json(const Dataset& data, const Result& comparison) {
   return json_text(json);
 }
 
-std::string methods_json() {
-  return json_text(array_of(methods().size(), [](std::size_t index) {
-    const Method& method = methods()[index];
-    const auto reference = [&](std::size_t at) {
-      return Json{{"citation", method.references[at].citation}, {"doi", method.references[at].doi}};
-    };
-    return Json{{"id", method.id},
-                {"title", method.title},
-                {"question", question_text(method.question)},
-                {"summary", method.summary},
-                {"input", kind_name(method.inputs[0])},
-                {"inputs", array_of(method.inputs.size(),
-                                    [&](std::size_t at) { return kind_name(method.inputs[at]); })},
-                {"parameters", parameters_json(method.parameters)},
-                {"references", array_of(method.references.size(), reference)},
-                {"departures", method.departures}};
-  }));
+std::string methods_json() { return json_text(method_list()); }
+
+std::string catalogue_json() {
+  const auto generator_json = [](std::size_t index) {
+    const Generator& generator = generators()[index];
+    return Json{{"id", generator.id},
+                {"title", generator.title},
+                {"summary", generator.summary},
+                {"parameters", parameters_json(generator.parameters)}};
+  };
+  return json_text({{"methods", method_list()},
+                    {"generators", array_of(generators().size(), generator_json)},
+                    {"reading", parameters_json(read_parameters().list())}});
 }
 
 }  // namespace mesoscope

@@ -19,5 +19,7 @@ namespace mesoscope {
 /// What `compare_results` returns, with its tables as "methods" and "agreement".
 [[nodiscard]] std::string comparison_json(const Dataset& data, const Result& comparison);
 [[nodiscard]] std::string methods_json();
+/// An object with the "methods", the "generators" and the "reading" settings.
+[[nodiscard]] std::string catalogue_json();
 
 }  // namespace mesoscope

@@ -32,7 +32,7 @@ std::string html_table(const Dataset& data, const Table& table) {
   html += "</table>\n";
   if (table.row_count() > most_rows)
     html += html_element("p", concat("The first ", most_rows, " of ",
-                               counted(static_cast<std::int64_t>(table.row_count()), "row"), '.'));
+                                     counted(static_cast<std::int64_t>(table.row_count()), "row"), '.'));
   return html;
 }
 
@@ -140,7 +140,8 @@ svg { max-width: 100%; height: auto; margin: 1em 0 } table { border-collapse: co
 th, td { text-align: left; padding: .25em 1.4em .25em 0; border-bottom: 1px solid #e7eaef } pre { white-space: pre-wrap }
 blockquote { white-space: pre-wrap; margin: 0 }
 </style>
-)", html_element("title", title), html_element("h1", title), body, "</html>\n");
+)",
+                html_element("title", title), html_element("h1", title), body, "</html>\n");
 }
 
 std::string html_report(const Dataset& data, const SavedRun& run, const Colouring& colouring,
@@ -161,7 +162,8 @@ std::string html_report(const Dataset& data, const SavedRun& run, const Colourin
     for (const std::string& note : *notes) html += html_element("p", note);
   }
   html += concat(html_element("h2", "Methods"), html_element("blockquote", methods_paragraph(data, result)));
-  if (!run.command.empty()) html += concat(html_element("h2", "To repeat it"), html_element("pre", run.command));
+  if (!run.command.empty())
+    html += concat(html_element("h2", "To repeat it"), html_element("pre", run.command));
   return html_page(concat(data.name, ": ", run.name), html);
 }
 

@@ -1,8 +1,10 @@
 #include "figure/charts.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
+#include "base/math.hpp"
 #include "base/text.hpp"
 
 namespace mesoscope {
@@ -43,6 +45,25 @@ Panel block_matrix_panel(Matrix values, std::string value_label) {
 
 Series marker(double x, std::string caption) {
   return {.mark = Mark::vertical_rule, .colour = 1, .dashed = true, .x = {x}, .texts = {std::move(caption)}};
+}
+
+Series ellipse(std::span<const double> mean, std::span<const double> covariance, std::size_t x, std::size_t y,
+               GroupId group) {
+  const auto entry = [&](std::size_t row, std::size_t column) {
+    return covariance[row * mean.size() + column];
+  };
+  const double width = std::sqrt(entry(x, x));
+  const double lean = entry(x, y) / width;
+  const double height = std::sqrt(std::max(0.0, entry(y, y) - lean * lean));
+  Series outline{.mark = Mark::line, .tint = Tint::group};
+  constexpr int sides = 48;
+  for (int corner = 0; corner <= sides; ++corner) {
+    const math::Direction at = math::direction(static_cast<double>(corner) / sides);
+    outline.x.push_back(mean[x] + 2 * width * at.x);
+    outline.y.push_back(mean[y] + 2 * (lean * at.x + height * at.y));
+    outline.groups.push_back(group);
+  }
+  return outline;
 }
 
 std::vector<NodeId> sample_nodes(NodeId node_count, NodeId limit) {

@@ -21,6 +21,10 @@ namespace mesoscope {
 /// A dashed line that points out a chosen value of x.
 [[nodiscard]] Series marker(double x, std::string caption);
 
+/// The outline of a Gaussian at two standard deviations, in the plane of two of its coordinates.
+[[nodiscard]] Series ellipse(std::span<const double> mean, std::span<const double> covariance, std::size_t x,
+                             std::size_t y, GroupId group);
+
 /// Evenly spread nodes, at most `limit`, so that a figure of a large network stays light.
 [[nodiscard]] std::vector<NodeId> sample_nodes(NodeId node_count, NodeId limit = 3000);
 /// Two columns of a matrix that has a row for each node, as a scatter of `sample_nodes`.

@@ -4,13 +4,13 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <map>
 
 #include "base/error.hpp"
 #include "figure/canvas.hpp"
+#include "figure/typeface.hpp"
 
 namespace {
 
@@ -28,9 +28,6 @@ unsigned char* deflated(unsigned char* bytes, int size, int* packed_size, int) {
 
 }  // namespace
 
-#define STBTT_STATIC
-#define STB_TRUETYPE_IMPLEMENTATION
-#include <stb_truetype.h>
 #define STB_IMAGE_WRITE_STATIC
 #define STBI_WRITE_NO_STDIO
 #define STBIW_ZLIB_COMPRESS deflated
@@ -48,20 +45,17 @@ class Typesetter {
     int x, y;
   };
 
-  explicit Typesetter(const PngStyle& style) : style_(style) {
-    for (const bool bold : {false, true}) {
-      const std::string_view font = bold && !style.bold_font.empty() ? style.bold_font : style.regular_font;
-      if (font.empty() ||
-          stbtt_InitFont(&fonts_[bold ? 1 : 0], reinterpret_cast<const unsigned char*>(font.data()), 0) == 0)
-        throw UsageError("A picture needs a TrueType font.");
-    }
+  explicit Typesetter(const PngStyle& style)
+      : style_(style),
+        regular_(style.regular_font),
+        bold_(style.bold_font.empty() ? style.regular_font : style.bold_font) {
+    if (!regular_.glyph(' ', 10)) throw UsageError("A picture needs a TrueType font.");
   }
 
   /// `at` is in the picture's pixels, at half the height of the line.
   std::vector<Placed> set(const Scene::Text& text, Point at) {
     const TextStyle& look = text.style;
     const float size = std::clamp(look.size * style_.scale, 1.0F, 1000.0F);
-    const stbtt_fontinfo& font = fonts_[look.bold ? 1 : 0];
     std::vector<std::pair<char32_t, float>> pens;
     float pen = 0;
     for (std::string_view rest = text.content; !rest.empty();) {
@@ -70,10 +64,6 @@ class Typesetter {
           utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(rest.data()), std::ssize(rest), &code);
       rest.remove_prefix(std::max<utf8proc_ssize_t>(length, 1));
       code = length < 1 ? 0xfffd : std::max<utf8proc_int32_t>(code, ' ');
-      if (!pens.empty())
-        pen += static_cast<float>(
-                   stbtt_GetCodepointKernAdvance(&font, static_cast<int>(pens.back().first), code)) *
-               stbtt_ScaleForMappingEmToPixels(&font, size);
       pens.emplace_back(code, pen);
       pen += glyph(code, size, look.bold, 0).advance;
     }
@@ -94,27 +84,11 @@ class Typesetter {
   static constexpr int shifts = 4;  ///< The places within a pixel at which a character can begin.
 
   const GlyphBitmap& glyph(char32_t code, float size, bool bold, int shift) {
-    const stbtt_fontinfo& font = fonts_[bold ? 1 : 0];
-    const int index = stbtt_FindGlyphIndex(&font, static_cast<int>(code));
-    const auto [entry, is_new] = glyphs_.try_emplace({code, size, bold, index == 0 ? 0 : shift});
-    GlyphBitmap& bitmap = entry->second;
-    if (!is_new) return bitmap;
-    if (index == 0) return bitmap = stand_in(code, size, bold);
-    const float scale = stbtt_ScaleForMappingEmToPixels(&font, size);
-    const float nudge = static_cast<float>(shift) / shifts;
-    int advance = 0;
-    int right = 0;
-    int bottom = 0;
-    stbtt_GetGlyphHMetrics(&font, index, &advance, nullptr);
-    stbtt_GetGlyphBitmapBoxSubpixel(&font, index, scale, scale, nudge, 0, &bitmap.left, &bitmap.top, &right,
-                                    &bottom);
-    bitmap.advance = static_cast<float>(advance) * scale;
-    bitmap.width = right - bitmap.left;
-    bitmap.height = bottom - bitmap.top;
-    bitmap.coverage.resize(static_cast<std::size_t>(bitmap.width) * bitmap.height);
-    stbtt_MakeGlyphBitmapSubpixel(&font, bitmap.coverage.data(), bitmap.width, bitmap.height, bitmap.width,
-                                  scale, scale, nudge, 0, index);
-    return bitmap;
+    const auto [entry, is_new] = glyphs_.try_emplace({code, size, bold, shift});
+    if (!is_new) return entry->second;
+    std::optional<GlyphBitmap> own =
+        (bold ? bold_ : regular_).glyph(code, size, 1, static_cast<float>(shift) / shifts);
+    return entry->second = own ? std::move(*own) : stand_in(code, size, bold);
   }
 
   GlyphBitmap stand_in(char32_t code, float size, bool bold) const {
@@ -137,7 +111,7 @@ class Typesetter {
   }
 
   const PngStyle& style_;
-  std::array<stbtt_fontinfo, 2> fonts_{};
+  Typeface regular_, bold_;
   std::map<std::tuple<char32_t, float, bool, int>, GlyphBitmap> glyphs_;
 };
 

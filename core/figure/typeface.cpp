@@ -16,7 +16,7 @@ Typeface::Typeface(std::string_view bytes, int index) : tables_(std::make_unique
 
 Typeface::~Typeface() = default;
 
-std::optional<GlyphBitmap> Typeface::glyph(char32_t character, float size, float stretch) const {
+std::optional<GlyphBitmap> Typeface::glyph(char32_t character, float size, float stretch, float nudge) const {
   const int index = tables_ ? stbtt_FindGlyphIndex(tables_.get(), static_cast<int>(character)) : 0;
   if (index == 0) return std::nullopt;
   const float scale = stbtt_ScaleForMappingEmToPixels(tables_.get(), size);
@@ -24,8 +24,9 @@ std::optional<GlyphBitmap> Typeface::glyph(char32_t character, float size, float
   int advance = 0;
   stbtt_GetGlyphHMetrics(tables_.get(), index, &advance, nullptr);
   glyph.advance = static_cast<float>(advance) * scale * stretch;
-  unsigned char* coverage = stbtt_GetGlyphBitmap(tables_.get(), scale * stretch, scale, index, &glyph.width,
-                                                 &glyph.height, &glyph.left, &glyph.top);
+  unsigned char* coverage =
+      stbtt_GetGlyphBitmapSubpixel(tables_.get(), scale * stretch, scale, nudge, 0, index, &glyph.width,
+                                   &glyph.height, &glyph.left, &glyph.top);
   glyph.coverage.assign(coverage, coverage + glyph.width * glyph.height);
   stbtt_FreeBitmap(coverage, nullptr);
   return glyph;

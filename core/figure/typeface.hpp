@@ -15,8 +15,10 @@ class Typeface {
   explicit Typeface(std::string_view bytes, int index = 0);
   ~Typeface();
 
-  /// A character with an em of `size` pixels, made `stretch` times as wide; nothing if the font lacks it.
-  [[nodiscard]] std::optional<GlyphBitmap> glyph(char32_t character, float size, float stretch = 1) const;
+  /// A character with an em of `size` pixels, made `stretch` times as wide and moved right by a part of a
+  /// pixel; nothing if the font lacks it.
+  [[nodiscard]] std::optional<GlyphBitmap> glyph(char32_t character, float size, float stretch = 1,
+                                                 float nudge = 0) const;
 
  private:
   struct Tables;

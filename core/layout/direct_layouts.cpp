@@ -86,4 +86,18 @@ Positions default_layout(const Dataset& data, std::span<const GroupId> groups, c
                                        : force_layout(data.graph, groups, context);
 }
 
+std::vector<float> flattened(std::span<const Point> points) {
+  std::vector<float> coordinates;
+  coordinates.reserve(2 * points.size());
+  for (const Point point : points) coordinates.insert(coordinates.end(), {point.x, point.y});
+  return coordinates;
+}
+
+Positions as_points(std::span<const float> coordinates) {
+  Positions points(coordinates.size() / 2);
+  for (std::size_t index = 0; index < points.size(); ++index)
+    points[index] = {coordinates[2 * index], coordinates[2 * index + 1]};
+  return points;
+}
+
 }  // namespace mesoscope

@@ -34,18 +34,21 @@ Partition cluster_bodies(const SpringSystem& system, bool across_groups, Random&
 
 /// Lays out a coarser system first, and starts from that (Walshaw, doi:10.7155/jgaa.00070). Adding up
 /// masses and springs keeps the energy the same, so the coarse places need no rescaling.
-Positions lay_out(const SpringSystem& system, Random& random,
-                  const Context& context) {
+Positions lay_out(const SpringSystem& system, Random& random, const Context& context) {
   const auto count = static_cast<NodeId>(system.masses.size());
   Positions places(count);
   // Groups are merged whole before they are merged with each other, or they would be laid out in pieces.
   Partition clusters = count > 6 ? cluster_bodies(system, false, random) : singletons(count);
   if (count > 6 && group_count(clusters) > 0.95 * count) clusters = cluster_bodies(system, true, random);
-  SpringSystem coarse{.masses = std::vector<float>(group_count(clusters)), .groups = Partition(group_count(clusters)), .gravity = system.gravity, .cohesion = system.cohesion};
+  SpringSystem coarse{.masses = std::vector<float>(group_count(clusters)),
+                      .groups = Partition(group_count(clusters)),
+                      .gravity = system.gravity,
+                      .cohesion = system.cohesion};
   Positions centres(coarse.masses.size());
-  
+
   for (NodeId body = 0; body < count; ++body) {
-    if (system.masses[body] > coarse.masses[clusters[body]]) coarse.groups[clusters[body]] = system.groups[body];
+    if (system.masses[body] > coarse.masses[clusters[body]])
+      coarse.groups[clusters[body]] = system.groups[body];
     coarse.masses[clusters[body]] += system.masses[body];
   }
   if (coarse.masses.size() < count) {
@@ -158,9 +161,9 @@ Positions force_layout(const Graph& graph, std::span<const GroupId> groups, cons
     const auto share = [&](std::size_t index) {
       return static_cast<double>(parts.offsets[index]) / graph.node_count();
     };
-    
-    Positions places = lay_out(part_of(whole, parts[part], numbers), random,
-                               context.part(share(part), share(part + 1)));
+
+    Positions places =
+        lay_out(part_of(whole, parts[part], numbers), random, context.part(share(part), share(part + 1)));
     normalise(places);
     turn_level(places);
     if (places.size() <= 5000) separate(places, places.size() <= 300 ? 0.5F : 0.36F);

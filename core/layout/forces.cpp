@@ -33,11 +33,12 @@ struct Motion {
 };
 
 [[gnu::noinline]] void accelerate(const SpringSystem& system, const float* weights,
-                                  std::span<const Point> places, NodeId body, Point field, Point centre, float heat,
-                                  Motion& motion) {
+                                  std::span<const Point> places, NodeId body, Point field, Point centre,
+                                  float heat, Motion& motion) {
   const Point own = places[body];
   const float mass = system.masses[body];
-  Point force = {mass * (field.x - system.gravity * own.x + system.cohesion * (centre.x - own.x)), mass * (field.y - system.gravity * own.y + system.cohesion * (centre.y - own.y))};
+  Point force = {mass * (field.x - system.gravity * own.x + system.cohesion * (centre.x - own.x)),
+                 mass * (field.y - system.gravity * own.y + system.cohesion * (centre.y - own.y))};
   const NodeId* neighbours = system.springs.neighbours.data();
   for (std::uint32_t entry = system.springs.offsets[body], end = system.springs.offsets[body + 1];
        entry < end; ++entry) {
@@ -65,7 +66,8 @@ float SpringSystem::balancing_scale(std::span<const Point> places) const {
   double mass_so_far = 0;
   const std::vector<Point> centres = group_centres(*this, places);
   for (NodeId body = 0; body < places.size(); ++body) {
-    pull += masses[body] * (gravity * squared_distance(places[body], {}) + cohesion * squared_distance(places[body], centres[groups[body]]));
+    pull += masses[body] * (gravity * squared_distance(places[body], {}) +
+                            cohesion * squared_distance(places[body], centres[groups[body]]));
     springs.for_each(body, [&](NodeId other, double weight) {
       pull += weight * squared_distance(places[body], places[other]) / 2;
     });
@@ -93,8 +95,8 @@ void settle(const SpringSystem& system, std::span<Point> places, int iterations,
     const std::vector<Point> centres = group_centres(system, places);
     parallel_blocks(context, places.size(), 4096, [&](std::size_t begin, std::size_t end) {
       for (NodeId body = begin; body < end; ++body)
-        accelerate(system, weights.data(), places, body, fields[body], centres[system.groups[body]], 4 * left * left + 0.05F,
-                   motions[body]);
+        accelerate(system, weights.data(), places, body, fields[body], centres[system.groups[body]],
+                   4 * left * left + 0.05F, motions[body]);
     });
     for (NodeId body = 0; body < places.size(); ++body) {
       places[body] = {places[body].x + motions[body].velocity.x, places[body].y + motions[body].velocity.y};

@@ -12,6 +12,9 @@
 namespace mesoscope {
 
 using Positions = std::vector<Point>;
+/// x and y of each node in turn, as a project holds them.
+[[nodiscard]] std::vector<float> flattened(std::span<const Point> points);
+[[nodiscard]] Positions as_points(std::span<const float> coordinates);
 
 /// A multilevel force layout of each component, packed side by side. If `groups` are given, the edges
 /// between them are slackened until the groups stand apart. That helps to read them, but it also makes

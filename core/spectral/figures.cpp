@@ -1,11 +1,9 @@
 #include "spectral/figures.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <utility>
 
-#include "base/math.hpp"
 #include "base/text.hpp"
 #include "figure/charts.hpp"
 
@@ -18,24 +16,6 @@ std::string sample_remark(std::uint32_t sample_size, std::size_t point_count) {
   return sample_size < point_count
              ? concat(" It was measured on a random sample of ", grouped_number(sample_size), '.')
              : "";
-}
-
-Series ellipse(const Mixture& mixture, GroupId group, std::size_t x, std::size_t y) {
-  const auto covariance = [&](std::size_t row, std::size_t column) {
-    return mixture.covariances(group, row * mixture.means.columns + column);
-  };
-  const double width = std::sqrt(covariance(x, x));
-  const double lean = covariance(x, y) / width;
-  const double height = std::sqrt(std::max(0.0, covariance(y, y) - lean * lean));
-  Series outline{.mark = Mark::line, .tint = Tint::group, .groups = {group}};
-  constexpr int sides = 48;
-  for (int corner = 0; corner <= sides; ++corner) {
-    const math::Direction at = math::direction(static_cast<double>(corner) / sides);
-    outline.x.push_back(mixture.means(group, x) + 2 * width * at.x);
-    outline.y.push_back(mixture.means(group, y) + 2 * (lean * at.x + height * at.y));
-  }
-  outline.groups.resize(outline.x.size(), group);
-  return outline;
 }
 
 }  // namespace
@@ -107,7 +87,8 @@ void add_ellipses(const Mixture& mixture, Figure& pair_plot) {
     for (std::size_t x = 0; x < y; ++x) {
       for (GroupId group = 0; group < std::ssize(sizes); ++group) {
         if (sizes[group] > 0)
-          pair_plot.panels[(y - 1) * pair_plot.columns + x].series.push_back(ellipse(mixture, group, x, y));
+          pair_plot.panels[(y - 1) * pair_plot.columns + x].series.push_back(
+              ellipse(mixture.means.row(group), mixture.covariances.row(group), x, y, group));
       }
     }
   }

@@ -46,6 +46,9 @@ struct Command {
 };
 
 [[nodiscard]] Command run_command();
+[[nodiscard]] Command sweep_command();
+[[nodiscard]] Command stability_command();
+[[nodiscard]] Command merge_command();
 [[nodiscard]] Command info_command();
 [[nodiscard]] Command score_command();
 [[nodiscard]] Command compare_command();

@@ -81,7 +81,7 @@ void score(const Invocation& invocation) {
 }
 
 void list_methods(const Invocation& invocation) {
-  if (invocation.json) return print_raw(methods_json());
+  if (invocation.json) return print_raw(invocation.text("all") == "true" ? catalogue_json() : methods_json());
   std::optional<Question> question;
   for (const Method& method : methods()) {
     if (std::exchange(question, method.question) != method.question)
@@ -112,7 +112,13 @@ Command score_command() {
 }
 
 Command methods_command() {
-  return {.name = "methods", .summary = "List the methods.", .action = list_methods};
+  return {.name = "methods",
+          .summary = "List the methods.",
+          .parameters = {{.name = "all",
+                          .type = Parameter::Type::flag,
+                          .help = "With --json, give the generators and the reading flags as well.",
+                          .fallback = false}},
+          .action = list_methods};
 }
 
 }  // namespace mesoscope::cli

@@ -92,8 +92,8 @@ void add_command(CLI::App& parent, const Command& command, Invocation& invocatio
 
 int dispatch(int count, char** arguments) {
   const std::vector<Command> commands = {
-      run_command(),     info_command(),     score_command(),   compare_command(),
-      convert_command(), generate_command(), methods_command(),
+      run_command(),   sweep_command(),   stability_command(), merge_command(),    info_command(),
+      score_command(), compare_command(), convert_command(),   generate_command(), methods_command(),
   };
   CLI::App app("Finds groups in networks.", "mesoscope");
   app.set_version_flag("--version", version());

@@ -1,5 +1,5 @@
 set(GLFW_BUILD_WAYLAND OFF)
-FetchContent_Declare(glfw3 GIT_REPOSITORY https://github.com/glfw/glfw GIT_TAG 3.4 FIND_PACKAGE_ARGS 3.3)
+FetchContent_Declare(glfw3 GIT_REPOSITORY https://github.com/glfw/glfw GIT_TAG 3.4 FIND_PACKAGE_ARGS 3.3 GLOBAL)
 FetchContent_MakeAvailable(glfw3)
 set(OpenGL_GL_PREFERENCE LEGACY)
 find_package(OpenGL REQUIRED)

@@ -153,7 +153,8 @@ void Desktop::store_work(const ui::StoredWork& work, const ui::BlobPointer& proj
 void Desktop::list_work() {
   std::vector<ui::StoredWork> works;
   std::error_code ignored;
-  for (const fs::path path : fs::directory_iterator(folder_, ignored)) {
+  for (const auto& entry : fs::directory_iterator(folder_, ignored)) {
+    const fs::path& path = entry.path();
     struct stat facts{};
     if (path.extension() != ".about" || stat(path.c_str(), &facts) != 0) continue;
     ui::StoredWork& work = works.emplace_back(ui::StoredWork{.key = path.stem()});

@@ -66,7 +66,8 @@ double draw_frame(GLFWwindow* window, ui::App& app) {
   glfwSetDropCallback(window, [](GLFWwindow* target, int count, const char** dropped) {
     static_cast<Desktop*>(glfwGetWindowUserPointer(target))->open_paths({dropped, dropped + count});
   });
-  const std::size_t hash = paths.size() == 1 && !std::filesystem::exists(paths[0]) ? paths[0].find('#') : std::string::npos;
+  const std::size_t hash =
+      paths.size() == 1 && !std::filesystem::exists(paths[0]) ? paths[0].find('#') : std::string::npos;
   if (paths.empty() || hash != std::string::npos) {
     app.on_link(paths.empty() ? "" : paths[0].substr(hash + 1));
   } else {

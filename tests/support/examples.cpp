@@ -1,5 +1,7 @@
 #include "support/examples.hpp"
 
+#include <array>
+
 #include "graph/builder.hpp"
 #include "graph/operations.hpp"
 #include "support/fixtures.hpp"
@@ -74,6 +76,26 @@ std::vector<Dataset> ordinary_data() {
           sliced(network, 2, true),
           named("points", with_colours(points(50, 2, 6, 1))),
           named("a sequence", with_colours(sequence(6, 400)))};
+}
+
+Dataset odd_data(Random& random) {
+  const std::uint32_t kind = random.below(6);
+  const NodeId size = 1 + random.below(12);
+  const std::uint32_t count = 1 + random.below(4);
+  const double scale = std::array{1.0, 1.0, 1.0, 1e-9, 1e9, 0.0, -1.0}[random.below(7)];
+  if (kind == 0)
+    return named("points", with_colours(points(size, count, scale, random.chance(0.8) ? scale : 0)));
+  if (kind == 1) return named("tokens", with_colours(sequence(count, count + size * size / 2)));
+  const bool directed = random.chance(0.3);
+  const bool weighted = random.chance(0.4);
+  EdgeList edges;
+  for (std::uint32_t left = random.below(3 * size + 1); left > 0; --left) {
+    const NodeId source = random.chance(0.2) ? 0 : random.below(size);
+    const NodeId target = random.below(size);
+    edges.add(source, target, !weighted ? 1 : random.chance(0.3) ? scale : 0.5 * (1 + random.below(5)));
+  }
+  const Dataset data = named("network", with_colours(make_dataset(make_graph(size, edges, directed))));
+  return kind < 4 || edges.size() == 0 ? data : sliced(data, static_cast<int>(count), kind == 4);
 }
 
 std::vector<Dataset> awkward_data() {

@@ -38,33 +38,46 @@ userTest(
   },
   {
     prepare() {
-      for (const name of ["indexedDB", "localStorage"]) Object.defineProperty(window, name, { get: () => undefined.refused });
+      for (const name of ["indexedDB", "localStorage"])
+        Object.defineProperty(window, name, { get: () => undefined.refused });
     },
   },
 );
 
-userTest("a lost graphics context and a failed worker each give a message and keep the work", async (user) => {
-  await user.drop(largeNetwork());
-  await user.find("button", "Group 0").waitFor();
-  await user.idle();
-  const graphics = await user.page.evaluateHandle(() => document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context"));
-  await graphics.evaluate((extension) => extension.loseContext());
-  await user.page.getByRole("alert").getByText(/graphics were interrupted/).waitFor();
-  await graphics.evaluate((extension) => extension.restoreContext());
-  await user.sees(/graphics were reset/);
-  assert.ok((await user.colours()).size >= 8);
+userTest(
+  "a lost graphics context and a failed worker each give a message and keep the work",
+  async (user) => {
+    await user.drop(largeNetwork());
+    await user.find("button", "Group 0").waitFor();
+    await user.idle();
+    const graphics = await user.page.evaluateHandle(() =>
+      document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context"),
+    );
+    await graphics.evaluate((extension) => extension.loseContext());
+    await user.page
+      .getByRole("alert")
+      .getByText(/graphics were interrupted/)
+      .waitFor();
+    await graphics.evaluate((extension) => extension.restoreContext());
+    await user.sees(/graphics were reset/);
+    assert.ok((await user.colours()).size >= 8);
 
-  for (const worker of user.page.workers()) {
-    await worker.evaluate(() => (self.onmessage = () => new ArrayBuffer(2 ** 52))).catch(() => {});
-  }
-  await user.click("button", "Run");
-  await user.sees(/ran out of memory/);
-  await user.find("button", "Group 0").waitFor();
-});
+    for (const worker of user.page.workers()) {
+      await worker.evaluate(() => (self.onmessage = () => new ArrayBuffer(2 ** 52))).catch(() => {});
+    }
+    await user.click("button", "Run");
+    await user.sees(/ran out of memory/);
+    await user.find("button", "Group 0").waitFor();
+  },
+);
 
 userTest("the keyboard alone opens a sample, and nothing is drawn while idle", async (user) => {
   const focused = () =>
-    user.page.evaluate(() => document.getElementById(document.querySelector("canvas").getAttribute("aria-activedescendant"))?.ariaLabel);
+    user.page.evaluate(
+      () =>
+        document.getElementById(document.querySelector("canvas").getAttribute("aria-activedescendant"))
+          ?.ariaLabel,
+    );
   for (let presses = 0; (await focused()) !== "Karate club"; presses++) {
     assert.ok(presses < 20);
     await user.page.keyboard.press("Tab");
@@ -91,7 +104,10 @@ userTest(
     const touch = async (...moments) => {
       for (const [index, points] of moments.entries()) {
         const touchPoints = points.map(([x, y], id) => ({ x, y, id }));
-        await session.send("Input.dispatchTouchEvent", { type: index === 0 ? "touchStart" : "touchMove", touchPoints });
+        await session.send("Input.dispatchTouchEvent", {
+          type: index === 0 ? "touchStart" : "touchMove",
+          touchPoints,
+        });
         await user.page.waitForTimeout(50);
         await user.settle();
       }
@@ -108,11 +124,61 @@ userTest(
     await user.find("button", "Node Mr. Hi").waitFor();
     await user.idle();
     const [leaderX, leaderY] = await user.centre("button", "Node Mr. Hi");
-    await touch([[520, 150], [560, 150]], [[520, 150], [568, 150]]);
+    await touch(
+      [
+        [520, 150],
+        [560, 150],
+      ],
+      [
+        [520, 150],
+        [568, 150],
+      ],
+    );
     const [zoomedX, zoomedY] = await user.centre("button", "Node Mr. Hi");
-    assert.ok(Math.abs(Math.hypot(zoomedX - 520, zoomedY - 150) / Math.hypot(leaderX - 520, leaderY - 150) - 1.2) < 0.03);
+    assert.ok(
+      Math.abs(Math.hypot(zoomedX - 520, zoomedY - 150) / Math.hypot(leaderX - 520, leaderY - 150) - 1.2) <
+        0.03,
+    );
   },
   { viewport: { width: 768, height: 1024 }, deviceScaleFactor: 2, hasTouch: true, colorScheme: "dark" },
+);
+
+userTest(
+  "200 runs do not grow the page's memory",
+  async (user) => {
+    await user.openSample("Political blogs");
+    await user.chooseMethod("Leiden");
+    await user.click("button", "Go further");
+    const session = await user.page.context().newCDPSession(user.page);
+    const afterRuns = async (twenties) => {
+      for (let round = 0; round < twenties; round++) {
+        await user.scrollTo("button", "Check stability over 20 seeds", [150, 500]);
+        await user.click("button", "Check stability over 20 seeds");
+        await user.sees(/^Over 20 seeds/);
+        await user.click("button", "Undo");
+      }
+      await user.page.waitForTimeout(1000);
+      await session.send("HeapProfiler.collectGarbage");
+      const { usedSize, backingStorageSize } = await session.send("Runtime.getHeapUsage");
+      const engine = await user.page.evaluate(() => window.engineMemory.buffer.byteLength);
+      assert.ok(user.page.workers().length <= 8);
+      return usedSize + backingStorageSize + engine;
+    };
+    const before = await afterRuns(2);
+    assert.ok((await afterRuns(10)) < before + 1e6);
+  },
+  {
+    prepare() {
+      const { instantiate } = WebAssembly;
+      WebAssembly.instantiate = async (...given) => {
+        const instance = await instantiate(...given);
+        window.engineMemory = Object.values(instance.exports).find(
+          (each) => each instanceof WebAssembly.Memory,
+        );
+        return instance;
+      };
+    },
+  },
 );
 
 userTest("the page is at most 4 MB gzipped", () => {

@@ -23,7 +23,10 @@ userTest("a dropped file is clustered and drawn, and its groups equal the comman
 });
 
 userTest("the command that a run gives repeats it, with restarts spread over workers", async (user) => {
-  const [chooser] = await Promise.all([user.page.waitForEvent("filechooser"), user.click("button", "Open a file")]);
+  const [chooser] = await Promise.all([
+    user.page.waitForEvent("filechooser"),
+    user.click("button", "Open a file"),
+  ]);
   await chooser.setFiles("assets/samples/lesmis.edges.csv");
   await user.sees("77 nodes");
   await user.chooseMethod("Louvain");
@@ -60,33 +63,49 @@ userTest("a large network is drawn while a method runs, and Cancel stops it", as
   assert.equal(await user.page.getByRole("tab", { name: /restarts/ }).count(), 0);
 });
 
-userTest("a bad file names its line and leaves the open work; the preview mends a misreading", async (user) => {
-  await user.openSample("Karate club");
-  await user.drop("tests/data/inputs/bad_weight.csv");
-  await user.sees(/line 13/i);
-  await user.click("button", "Cancel");
-  await user.sees("34 nodes, 78 edges");
+userTest(
+  "a bad file names its line and leaves the open work; the preview mends a misreading",
+  async (user) => {
+    await user.openSample("Karate club");
+    await user.drop("tests/data/inputs/bad_weight.csv");
+    await user.sees(/line 13/i);
+    await user.click("button", "Cancel");
+    await user.sees("34 nodes, 78 edges");
 
-  await user.drop("tests/data/inputs/excel_unicode_text.txt");
-  await user.sees(/UTF-16/);
-  await user.choose("Encoding", "UTF-16");
-  await user.sees("São Tomé");
-  await user.click("button", "Read it so");
-  await user.sees("5 nodes, 5 edges, undirected, weighted");
-  await user.click("button", "How it was read");
-  await user.choose("Directed", "Yes");
-  await user.page.getByRole("combobox", { name: /^Role of/ }).nth(2).waitFor();
-  await user.choose(await user.page.getByRole("combobox", { name: /^Role of/ }).nth(2).getAttribute("aria-label"), /not used|unused/i);
-  await user.click("button", "Read it so");
-  await user.sees(/^5 nodes, 5 edges, directed$/);
-});
+    await user.drop("tests/data/inputs/excel_unicode_text.txt");
+    await user.sees(/UTF-16/);
+    await user.choose("Encoding", "UTF-16");
+    await user.sees("São Tomé");
+    await user.click("button", "Read it so");
+    await user.sees("5 nodes, 5 edges, undirected, weighted");
+    await user.click("button", "How it was read");
+    await user.choose("Directed", "Yes");
+    await user.page
+      .getByRole("combobox", { name: /^Role of/ })
+      .nth(2)
+      .waitFor();
+    await user.choose(
+      await user.page
+        .getByRole("combobox", { name: /^Role of/ })
+        .nth(2)
+        .getAttribute("aria-label"),
+      /not used|unused/i,
+    );
+    await user.click("button", "Read it so");
+    await user.sees(/^5 nodes, 5 edges, directed$/);
+  },
+);
 
 userTest("pasted cells open, and odd names stay text on screen and in every export", async (user) => {
-  await user.page.evaluate((text) => navigator.clipboard.writeText(text), "from\tto\n<script>\t%s\n%s\t=1+1\n=1+1\t明子\n明子\ta##b\n");
+  await user.page.evaluate(
+    (text) => navigator.clipboard.writeText(text),
+    "from\tto\n<script>\t%s\n%s\t=1+1\n=1+1\t明子\n明子\ta##b\n",
+  );
   await user.page.keyboard.press("Control+v");
   await user.sees("5 nodes, 4 edges");
   await user.idle();
-  for (const name of ["<script>", "%s", "=1+1", "明子", "a##b"]) await user.find("button", `Node ${name}`).waitFor();
+  for (const name of ["<script>", "%s", "=1+1", "明子", "a##b"])
+    await user.find("button", `Node ${name}`).waitFor();
   for (const item of ["Picture as SVG", "Report of this run"]) {
     const text = String((await user.exported(item)).bytes);
     assert.ok(text.includes("&#60;script&#62;") && text.includes("明子") && !text.includes("<script"), item);
@@ -108,7 +127,9 @@ userTest("pictures are exported as they are shown, with the user's names for the
   await user.click("tab", "Network");
   const { x, y, height } = await user.find("img", "The network, 115 nodes").boundingBox();
   const [nodeX, nodeY] = await user.centre("button", /^Node /);
-  const circles = [...String((await user.exported("Picture as SVG")).bytes).matchAll(/cx="([\d.]+)" cy="([\d.]+)"/g)];
+  const circles = [
+    ...String((await user.exported("Picture as SVG")).bytes).matchAll(/cx="([\d.]+)" cy="([\d.]+)"/g),
+  ];
   assert.ok(circles.some(([, cx, cy]) => Math.hypot(cx - (nodeX - x), cy - (nodeY - y)) < 0.5));
   const png = (await user.exported("Picture as PNG")).bytes;
   assert.deepEqual([String(png.subarray(1, 4)), png.readUInt32BE(20)], ["PNG", 2 * height]);

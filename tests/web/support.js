@@ -23,6 +23,19 @@ export function userTest(name, body, options) {
 /** Too large to be drawn shape by shape. */
 export function largeNetwork() {
   const path = scratch("large.csv");
-  json(["generate", "sbm", "--nodes", "6000", "--k", "12", "--inside", "0.03", "--between", "0.0003", "-o", path]);
+  json([
+    "generate",
+    "sbm",
+    "--nodes",
+    "6000",
+    "--k",
+    "12",
+    "--inside",
+    "0.03",
+    "--between",
+    "0.0003",
+    "-o",
+    path,
+  ]);
   return path;
 }

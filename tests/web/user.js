@@ -7,31 +7,53 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-
 export const pageAddress = pathToFileURL(resolve("build/web/mesoscope.html")).href;
 
 export function launch() {
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking", "--disable-quic"],
+    args: [
+      "--use-angle=swiftshader",
+      "--enable-unsafe-swiftshader",
+      "--disable-background-networking",
+      "--disable-quic",
+    ],
   });
 }
 
 export class User {
   faults = [];
+  /** @type {import("playwright-core").Page} */
+  page;
 
   /** A new profile with the page open. `options` are Playwright's for a context. */
-  static async arrive(browser, { address = pageAddress, prepare, ...options } = {}) {
-    const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, offline: true, permissions: ["clipboard-read", "clipboard-write"], ...options });
+  static async arrive(
+    browser,
+    /** @type {{ address?: string, prepare?: () => void }} */ {
+      address = pageAddress,
+      prepare,
+      ...options
+    } = {},
+  ) {
+    const context = await browser.newContext({
+      viewport: { width: 1280, height: 720 },
+      offline: true,
+      permissions: ["clipboard-read", "clipboard-write"],
+      ...options,
+    });
     context.setDefaultTimeout(60_000);
     if (prepare) await context.addInitScript(prepare);
     const user = new User();
     user.page = await context.newPage();
     user.page.on("pageerror", (error) => user.faults.push(String(error)));
     user.page.on("console", (message) => {
-      if (message.type() === "error" || /GL_INVALID|WebGL: INVALID/.test(message.text())) user.faults.push(message.text());
+      if (message.type() === "error" || /GL_INVALID|WebGL: INVALID/.test(message.text()))
+        user.faults.push(message.text());
     });
-    context.on("request", (request) => /^(file|blob|data):/.test(request.url()) || user.faults.push(`asked for ${request.url()}`));
+    context.on(
+      "request",
+      (request) => /^(file|blob|data):/.test(request.url()) || user.faults.push(`asked for ${request.url()}`),
+    );
     await user.page.goto(address);
     await user.find("button", "Help").waitFor();
     return user;
@@ -55,7 +77,11 @@ export class User {
   /** Waits until no job is running either. */
   async idle() {
     await this.settle();
-    await this.page.waitForFunction(() => document.body.ariaBusy === "false" && !document.getElementById("status").textContent.startsWith("Working"));
+    await this.page.waitForFunction(
+      () =>
+        document.body.ariaBusy === "false" &&
+        !document.getElementById("status").textContent.startsWith("Working"),
+    );
   }
 
   async sees(text) {
@@ -75,16 +101,20 @@ export class User {
   async colours() {
     await this.settle();
     const shot = await this.page.screenshot({ clip: await this.page.getByRole("img").first().boundingBox() });
-    const found = await this.page.evaluate(async (bytes) => {
-      const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-      const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
-      pen.drawImage(image, 0, 0);
-      const counts = new Map();
-      for (const pixel of new Uint32Array(pen.getImageData(0, 0, image.width, image.height).data.buffer)) counts.set(pixel, (counts.get(pixel) ?? 0) + 1);
-      const channels = (pixel) => [pixel & 255, (pixel >> 8) & 255, (pixel >> 16) & 255];
-      const strong = (pixel) => Math.max(...channels(pixel)) - Math.min(...channels(pixel)) > 60;
-      return [...counts].filter(([pixel, count]) => count > 40 && strong(pixel)).map(([pixel]) => pixel);
-    }, [...shot]);
+    const found = await this.page.evaluate(
+      async (bytes) => {
+        const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+        const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+        pen.drawImage(image, 0, 0);
+        const counts = new Map();
+        for (const pixel of new Uint32Array(pen.getImageData(0, 0, image.width, image.height).data.buffer))
+          counts.set(pixel, (counts.get(pixel) ?? 0) + 1);
+        const channels = (pixel) => [pixel & 255, (pixel >> 8) & 255, (pixel >> 16) & 255];
+        const strong = (pixel) => Math.max(...channels(pixel)) - Math.min(...channels(pixel)) > 60;
+        return [...counts].filter(([pixel, count]) => count > 40 && strong(pixel)).map(([pixel]) => pixel);
+      },
+      [...shot],
+    );
     return new Set(found);
   }
 
@@ -109,7 +139,11 @@ export class User {
     await this.page.mouse.move(...over);
     for (let turn = 0; turn < 60; turn++) {
       await this.settle();
-      if ((await this.find(role, name).count()) > 0 && (await this.find(role, name).boundingBox()).height > 20) return;
+      if (
+        (await this.find(role, name).count()) > 0 &&
+        (await this.find(role, name).boundingBox()).height > 20
+      )
+        return;
       await this.page.mouse.wheel(0, 200);
       await this.page.waitForTimeout(30);
     }
@@ -140,6 +174,14 @@ export class User {
     await this.settle();
   }
 
+  /** Clicks a slider at a share of its length. */
+  async slide(label, share) {
+    await this.find("slider", label).waitFor();
+    const { x, y, width, height } = await this.find("slider", label).boundingBox();
+    await this.clickAt([x + 8 + share * (width - 16), y + height / 2]);
+    await this.idle();
+  }
+
   async openSample(title) {
     await this.scrollTo("button", title, [60, 400]);
     await this.click("button", title);
@@ -151,7 +193,8 @@ export class User {
   async drop(...files) {
     const session = await this.page.context().newCDPSession(this.page);
     const data = { items: [], files: files.map((file) => resolve(file)), dragOperationsMask: 1 };
-    for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 500, y: 300, data });
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await session.send("Input.dispatchDragEvent", { type, x: 500, y: 300, data });
   }
 
   async chooseMethod(title) {

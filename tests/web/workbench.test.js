@@ -36,9 +36,25 @@ userTest("the legend, the matrix, the table, the search and the lasso share one 
 
 userTest("a graph is drawn by hand, its scores follow, and all of it can be undone", async (user) => {
   await user.click("button", "Draw one");
-  const places = [[500, 250], [600, 200], [620, 330], [750, 300], [850, 230], [850, 380]];
+  const places = [
+    [500, 250],
+    [600, 200],
+    [620, 330],
+    [750, 300],
+    [850, 230],
+    [850, 380],
+  ];
   for (const place of places) await user.clickAt(place);
-  for (const [from, to] of [[0, 1], [1, 2], [0, 2], [2, 3], [3, 4], [4, 5], [3, 5]]) await user.drag(places[from], places[to]);
+  for (const [from, to] of [
+    [0, 1],
+    [1, 2],
+    [0, 2],
+    [2, 3],
+    [3, 4],
+    [4, 5],
+    [3, 5],
+  ])
+    await user.drag(places[from], places[to]);
   await user.sees("6 nodes, 7 edges");
   await user.click("button", "Select with a box");
   await user.drag([700, 170], [900, 420]);

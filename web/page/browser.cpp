@@ -5,27 +5,14 @@
 
 #include <map>
 
+#include "api/values.hpp"
 #include "ui/app.hpp"
 #include "ui/jobs/jobs.hpp"
 
 namespace mesoscope::ui {
 namespace {
 
-using emscripten::val;
-
-val byte_view(std::string_view bytes) {
-  return val(
-      emscripten::typed_memory_view(bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data())));
-}
-
-/// A copy, since a view goes stale when the memory grows.
-val byte_array(std::string_view bytes) { return byte_view(bytes).call<val>("slice"); }
-
-std::string bytes_of(const val& array) {
-  std::string bytes(array["length"].as<std::size_t>(), '\0');
-  byte_view(bytes).call<void>("set", array);
-  return bytes;
-}
+using namespace script;
 
 /// A Uint8Array; or a File, which only a worker reads.
 struct ScriptBlob : Blob {
@@ -35,16 +22,6 @@ struct ScriptBlob : Blob {
 };
 
 val script_value(const BlobPointer& blob) { return static_cast<const ScriptBlob&>(*blob).value; }
-
-template <class Item>
-std::vector<Item> each_of(const val& array, const auto& convert) {
-  std::vector<Item> items;
-  for (std::size_t index = 0; index < array["length"].as<std::size_t>(); ++index)
-    items.push_back(convert(array[index]));
-  return items;
-}
-
-std::string text_of(const val& object, const char* field) { return object[field].as<std::string>(); }
 
 ImGuiKey key_named(const std::string& name) {
   static const std::map<std::string, ImGuiKey> named = {{"Tab", ImGuiKey_Tab},
@@ -252,9 +229,12 @@ EMSCRIPTEN_BINDINGS(page) {
                               [](const val& file) { return File{text_of(file, "name"), blob_of(file)}; }),
                 key);
           })
-      .function("link", +[](Browser& self, std::string fragment) { self.app().on_link(fragment); })
-.function("skipRestoring", +[](Browser& self) { self.app().skip_restoring(); })
-.function("progress", +[](Browser& self, int job, double fraction,
+      .function(
+          "link", +[](Browser& self, std::string fragment) { self.app().on_link(fragment); })
+      .function(
+          "skipRestoring", +[](Browser& self) { self.app().skip_restoring(); })
+      .function(
+          "progress", +[](Browser& self, int job, double fraction,
                           std::string stage) { self.app().on_progress(job, fraction, stage); })
       .function(
           "answer",

@@ -1,4 +1,5 @@
 // The WebAssembly module as the page sees it. browser.cpp is the other side.
+import { instantiate } from "../api/pool.ts";
 
 /** Bytes that C++ holds by reference. Only a worker reads a Blob. */
 export type Part = Uint8Array<ArrayBuffer> | Blob;
@@ -49,7 +50,13 @@ export interface Host {
 export interface AppWindow {
   /** Returns the seconds until the next frame is due, or a negative number. */
   frame(width: number, height: number, ratio: number, seconds: number): number;
-  shown(withItems: boolean): { cursor: number; typing: boolean; status: string; title: string; items?: Item[] };
+  shown(withItems: boolean): {
+    cursor: number;
+    typing: boolean;
+    status: string;
+    title: string;
+    items?: Item[];
+  };
   wake(): void;
   pointer(x: number, y: number, touch: boolean): void;
   button(down: boolean): void;
@@ -106,10 +113,5 @@ function systemGlyph(code: number, size: number, bold: boolean): object {
 }
 
 export function startEngine(module: WebAssembly.Module): Promise<Engine> {
-  return new Promise((resolve, reject) => {
-    const instantiateWasm = (imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) => {
-      WebAssembly.instantiate(module, imports).then(done).catch(reject);
-    };
-    createEngine({ instantiateWasm, systemGlyph }).then(resolve, reject);
-  });
+  return instantiate(createEngine, module, { systemGlyph });
 }

@@ -18,7 +18,8 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
 function toBase64(bytes: Uint8Array): string {
   const run = 3 * 4096;
   let text = "";
-  for (let at = 0; at < bytes.length; at += run) text += btoa(String.fromCharCode(...bytes.subarray(at, at + run)));
+  for (let at = 0; at < bytes.length; at += run)
+    text += btoa(String.fromCharCode(...bytes.subarray(at, at + run)));
   return text;
 }
 
@@ -39,7 +40,10 @@ export function pageWith(files: Record<string, Uint8Array>): Blob {
   const page = pristine.cloneNode(true) as HTMLElement;
   for (const carried of page.querySelectorAll("script[data-file]")) carried.remove();
   for (const [name, bytes] of Object.entries(files)) {
-    const carrier = Object.assign(document.createElement("script"), { type: "application/octet-stream", text: toBase64(bytes) });
+    const carrier = Object.assign(document.createElement("script"), {
+      type: "application/octet-stream",
+      text: toBase64(bytes),
+    });
     carrier.dataset.file = name;
     page.querySelector("#engine")?.before(carrier);
   }

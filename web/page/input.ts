@@ -43,7 +43,14 @@ function listenToPointers(canvas: HTMLElement, keyboard: HTMLElement, mirror: Mi
   });
   // A tablet brings up its keyboard only for focus that is given during a tap.
   canvas.addEventListener("click", ({ x, y }) => {
-    const hit = mirror.items.find((item) => item.role === "textbox" && x >= item.x && x <= item.x + item.width && y >= item.y && y <= item.y + item.height);
+    const hit = mirror.items.find(
+      (item) =>
+        item.role === "textbox" &&
+        x >= item.x &&
+        x <= item.x + item.width &&
+        y >= item.y &&
+        y <= item.y + item.height,
+    );
     if (!hit) return;
     keyboard.style.cssText = `left:${hit.x}px;top:${hit.y}px`;
     keyboard.focus();
@@ -55,7 +62,9 @@ function listenToPointers(canvas: HTMLElement, keyboard: HTMLElement, mirror: Mi
       const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 100 : 3;
       // A trackpad's pinch arrives as the wheel with Ctrl.
       const pinch = Math.exp(-Math.max(-0.3, Math.min(0.3, event.deltaY / unit)));
-      send((app) => (event.ctrlKey ? app.pinch(pinch) : app.wheel(-event.deltaX / unit, -event.deltaY / unit)));
+      send((app) =>
+        event.ctrlKey ? app.pinch(pinch) : app.wheel(-event.deltaX / unit, -event.deltaY / unit),
+      );
     },
     { passive: false },
   );
@@ -93,7 +102,8 @@ function listenToKeys(keyboard: HTMLTextAreaElement, send: Send): void {
   };
   keyboard.addEventListener("input", takeText);
   keyboard.addEventListener("compositionend", takeText);
-  for (const name of ["focus", "blur"]) addEventListener(name, () => send((app) => app.focus(name === "focus")));
+  for (const name of ["focus", "blur"])
+    addEventListener(name, () => send((app) => app.focus(name === "focus")));
 }
 
 function listenToTransfers(send: Send): void {

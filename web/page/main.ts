@@ -7,7 +7,16 @@ import { Store } from "./storage.ts";
 import { serveJobs, Workers } from "./workers.ts";
 
 // In the order of ImGuiMouseCursor.
-const cursors = ["default", "text", "grabbing", "ns-resize", "ew-resize", "nesw-resize", "nwse-resize", "pointer"];
+const cursors = [
+  "default",
+  "text",
+  "grabbing",
+  "ns-resize",
+  "ew-resize",
+  "nesw-resize",
+  "nwse-resize",
+  "pointer",
+];
 
 function element<Kind extends HTMLElement>(id: string): Kind {
   return document.getElementById(id) as Kind;
@@ -31,7 +40,7 @@ function makeHost(module: WebAssembly.Module, send: Send): Host {
   dark.addEventListener("change", () => send(() => {}));
   return {
     jobSlots: workers.slots,
-    startJob: (id, parts) => workers.start(id, parts),
+    startJob: (id, parts) => void workers.start(id, parts),
     cancelJob: (id) => workers.cancel(id),
     chooseFiles: () => picker.click(),
     address: location.href.split("#")[0] ?? "",
@@ -45,7 +54,9 @@ function makeHost(module: WebAssembly.Module, send: Send): Host {
     prefersDark: () => dark.matches,
     copy(text) {
       const refused = () => send((app) => app.error("The browser did not allow copying."));
-      Promise.resolve().then(() => navigator.clipboard.writeText(text)).catch(refused);
+      Promise.resolve()
+        .then(() => navigator.clipboard.writeText(text))
+        .catch(refused);
     },
   };
 }
@@ -82,7 +93,12 @@ class Frames {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const now = performance.now();
     // The hair more keeps rounding from costing the viewport a pixel.
-    const due = this.#app.frame((width + 0.01) / ratio, (height + 0.01) / ratio, ratio, (now - this.#last) / 1000);
+    const due = this.#app.frame(
+      (width + 0.01) / ratio,
+      (height + 0.01) / ratio,
+      ratio,
+      (now - this.#last) / 1000,
+    );
     this.#last = now;
 
     const mirroring = due !== 0 || now - this.#mirrored > 500;
@@ -123,7 +139,9 @@ async function start(): Promise<void> {
   const redraw = () => send(() => {});
   addEventListener("resize", redraw);
   const followRatio = () => {
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", followRatio, { once: true });
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", followRatio, {
+      once: true,
+    });
     redraw();
   };
   followRatio();
@@ -131,7 +149,9 @@ async function start(): Promise<void> {
     event.preventDefault();
     frames.lost = true;
     app.flush();
-    showMessage("The graphics were interrupted. Your work is kept; if the picture does not come back, reload the page.");
+    showMessage(
+      "The graphics were interrupted. Your work is kept; if the picture does not come back, reload the page.",
+    );
   });
   canvas.addEventListener("webglcontextrestored", () => {
     frames.lost = false;
@@ -162,6 +182,8 @@ if (typeof document === "undefined") {
   serveJobs();
 } else {
   start().catch((error: unknown) => {
-    showMessage(`Mesoscope needs a browser of 2023 or later, and could not start. ${error instanceof Error ? error.message : ""}`);
+    showMessage(
+      `Mesoscope needs a browser of 2023 or later, and could not start. ${error instanceof Error ? error.message : ""}`,
+    );
   });
 }

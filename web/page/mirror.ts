@@ -1,7 +1,11 @@
 // A canvas is opaque to screen readers, so each control and text on it has an unseen twin in HTML.
 import type { Item, Send } from "./engine.ts";
 
-const stateAttributes: Record<string, string> = { checkbox: "aria-checked", tab: "aria-selected", option: "aria-selected" };
+const stateAttributes: Record<string, string> = {
+  checkbox: "aria-checked",
+  tab: "aria-selected",
+  option: "aria-selected",
+};
 
 export class Mirror {
   items: Item[] = [];

@@ -47,7 +47,11 @@ export class Store {
   async load(key: string): Promise<void> {
     const projects = (await this.#database).transaction("projects").objectStore("projects");
     const project = await settled<Part | undefined>(projects.get(key)).catch(() => undefined);
-    this.#send((app) => (project ? app.files([new File([project], "your work")], key) : app.error("That work is no longer on this device.")));
+    this.#send((app) =>
+      project
+        ? app.files([new File([project], "your work")], key)
+        : app.error("That work is no longer on this device."),
+    );
   }
 
   preference(name: string): string {
@@ -91,7 +95,9 @@ export class Store {
       .then((database) => settled<Entry[]>(database.transaction("entries").objectStore("entries").getAll()))
       .catch((): Entry[] => []);
     const format = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
-    const works = entries.sort((a, b) => b.time - a.time).map((entry) => ({ ...entry, when: format.format(entry.time) }));
+    const works = entries
+      .sort((a, b) => b.time - a.time)
+      .map((entry) => ({ ...entry, when: format.format(entry.time) }));
     this.#send((app) => app.recent(works));
   }
 }

@@ -26,10 +26,7 @@ App::App(Platform& platform) {
   wake();
 }
 
-App::~App() {
-  
-  ImGui_ImplOpenGL3_Shutdown();
-}
+App::~App() { ImGui_ImplOpenGL3_Shutdown(); }
 
 void App::wake() { frames_owed_ = 3; }
 
@@ -57,7 +54,8 @@ double App::frame() {
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   this_frame().pinch = 1;
-  for (Described& item : this_frame().items) std::tie(item.corner, item.size) = std::pair(item.corner * zoom, item.size * zoom);
+  for (Described& item : this_frame().items)
+    std::tie(item.corner, item.size) = std::pair(item.corner * zoom, item.size * zoom);
   if (frames_owed_ > 0 && --frames_owed_ > 0) return 0;
   return this_frame().next_due;
 }
@@ -70,17 +68,25 @@ void App::on_files(const std::vector<File>& files, const std::string& key) {
       data.push_back(file);
       continue;
     }
-    const auto done = [&window](const std::vector<Parts>& answers) { window.classroom.open(answers[0][0]->read()); };
-    window.workspace.tasks.start({.title = "Reading the lesson", .survives = true, .done = done}, {TextJob{file.name}}, {file.content});
+    const auto done = [&window](const std::vector<Parts>& answers) {
+      window.classroom.open(answers[0][0]->read());
+    };
+    window.workspace.tasks.start({.title = "Reading the lesson", .survives = true, .done = done},
+                                 {TextJob{file.name}}, {file.content});
   }
   if (data.empty()) return;
   if (data.size() == files.size() && key.empty()) window.classroom.close();
-  leave([&window, data, key] { key.empty() ? window.shell.import.take(window.workspace, data) : window.workspace.open({.files = data}, {}, key); });
+  leave([&window, data, key] {
+    key.empty() ? window.shell.import.take(window.workspace, data)
+                : window.workspace.open({.files = data}, {}, key);
+  });
 }
 
 void App::on_link(std::string_view fragment) try {
   Workspace& workspace = window_->workspace;
-  const Settings link = from_fragment(fragment.empty() && window_->keeper.restores ? workspace.platform.preference(open_link) : std::string(fragment));
+  const Settings link =
+      from_fragment(fragment.empty() && window_->keeper.restores ? workspace.platform.preference(open_link)
+                                                                 : std::string(fragment));
   if (link.empty()) return;
   if (const std::string lesson = value_text(find_setting(link, "lesson")); !lesson.empty()) {
     const double step = parse_number(value_text(find_setting(link, "step"))).value_or(1);
@@ -140,7 +146,8 @@ bool App::has_unsaved_work() const { return window_->keeper.has_unsaved_work(); 
 std::string App::status() const {
   const std::vector<Notice>& notices = window_->workspace.notices;
   if (!notices.empty() && notices.back().is_error) return notices.back().text;
-  const Workspace& workspace = window_->classroom.player ? window_->classroom.player->workspace : window_->workspace;
+  const Workspace& workspace =
+      window_->classroom.player ? window_->classroom.player->workspace : window_->workspace;
   for (const Task& task : workspace.tasks.running()) {
     if (!task.title.empty()) return concat("Working: ", task.title);
   }

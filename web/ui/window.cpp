@@ -54,10 +54,14 @@ void App::Window::draw_top_bar(Box area) {
   };
   if (classroom.player) {
     if (action("Leave the lesson", icon::back)) return classroom.close();
-    if (!classroom.link().empty() && action("Copy a link", icon::link)) copy_link(workspace, classroom.link());
+    if (!classroom.link().empty() && action("Copy a link", icon::link))
+      copy_link(workspace, classroom.link());
     if (!workspace.platform.page_address().empty()) {
       if (action("Save as page", icon::save)) workspace.export_page(classroom.player->source);
-      tooltip(workspace.is_open() ? "One file to hand out, which opens on this lesson. It also holds your open work: " + workspace.data().name + "." : "One file to hand out, which opens on this lesson.");
+      tooltip(workspace.is_open()
+                  ? "One file to hand out, which opens on this lesson. It also holds your open work: " +
+                        workspace.data().name + "."
+                  : "One file to hand out, which opens on this lesson.");
     }
   } else if (workspace.is_open()) {
     if (action("Open", icon::open)) workspace.platform.choose_files();

@@ -10,7 +10,10 @@ class App::Window {
  public:
   explicit Window(Platform& platform) : workspace(platform), keeper(workspace), classroom(workspace) {}
   void draw();
-  Tasks& tasks_of(int job) { return classroom.player && !workspace.tasks.owns(job) ? classroom.player->workspace.tasks : workspace.tasks; }
+  Tasks& tasks_of(int job) {
+    return classroom.player && !workspace.tasks.owns(job) ? classroom.player->workspace.tasks
+                                                          : workspace.tasks;
+  }
   void leave(std::function<void()> action);
 
   Workspace workspace;

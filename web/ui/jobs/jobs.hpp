@@ -22,9 +22,6 @@ template <class Item>
 template <class Item>
 [[nodiscard]] Item from_bytes(std::string_view bytes);
 
-[[nodiscard]] std::vector<float> flattened(std::span<const Point> points);
-[[nodiscard]] std::vector<Point> as_points(std::span<const float> coordinates);
-
 /// What a project holds of a run besides its result.
 struct RunLabel {
   std::string name;
@@ -141,8 +138,8 @@ struct PictureJob {
   MESOSCOPE_FIELDS(kind, file_name, style, camera, positions, slice, figure, run_colouring, label)
 };
 
-using Job = std::variant<OpenJob, RecipeJob, TextJob, PlanLayoutJob, AnswersJob, RunJob, SummariseJob, ScoreJob, LayoutJob, EditJob, ExportJob,
-                         PictureJob>;
+using Job = std::variant<OpenJob, RecipeJob, TextJob, PlanLayoutJob, AnswersJob, RunJob, SummariseJob,
+                         ScoreJob, LayoutJob, EditJob, ExportJob, PictureJob>;
 [[nodiscard]] std::string job_bytes(const Job& job);
 [[nodiscard]] Job job_from_bytes(std::string_view bytes);
 

@@ -51,20 +51,30 @@ class Performer {
     return parts;
   }
 
-  Bytes operator()(const RecipeJob& job) const { return one(to_bytes(follow_recipe(job.recipe, find_asset, context_))); }
-
-  Bytes operator()(const RunJob& job) const { return one(to_bytes(run(data(), job.request, context_, job.shard, job.record_steps))); }
-
-  Bytes operator()(const TextJob&) const { return one(decode_text(std::move(inputs_[0]), "")); }
-
-  Bytes operator()(const PlanLayoutJob& job) const {
-    return one(to_bytes(flattened(plan_layout(data(), make_plan(job.setup, find_asset), results()[0], context_))));
+  Bytes operator()(const RecipeJob& job) const {
+    return one(to_bytes(follow_recipe(job.recipe, find_asset, context_)));
   }
 
-  Bytes operator()(const AnswersJob& job) const { return one(answers_page(parse_lesson(job.lesson, find_asset), job.progress, find_asset, context_)); }
+  Bytes operator()(const RunJob& job) const {
+    return one(to_bytes(run(data(), job.request, context_, job.shard, job.record_steps)));
+  }
+
+  Bytes operator()(const TextJob&) const {
+    std::string storage;
+    return one(std::string(io::decode(inputs_[0], "", false, storage)));
+  }
+
+  Bytes operator()(const PlanLayoutJob& job) const {
+    return one(
+        to_bytes(flattened(plan_layout(data(), make_plan(job.setup, find_asset), results()[0], context_))));
+  }
+
+  Bytes operator()(const AnswersJob& job) const {
+    return one(answers_page(parse_lesson(job.lesson, find_asset), job.progress, find_asset, context_));
+  }
 
   Bytes operator()(const SummariseJob& job) const {
-    return one(to_bytes(job.study.base.method.empty() ? comparison(data(), results())
+    return one(to_bytes(job.study.base.method.empty() ? compare_results(data(), results())
                                                       : summarise_study(data(), job.study, results())));
   }
 

@@ -11,7 +11,7 @@ double Task::progress() const {
 }
 
 Tasks::~Tasks() {
- cancel_if([](const Task&) { return true; });
+  cancel_if([](const Task&) { return true; });
 }
 
 void Tasks::start(Task task, const std::vector<Job>& jobs, const Parts& inputs) {
@@ -53,7 +53,8 @@ void Tasks::cancel_if(const std::function<bool(const Task&)>& test) {
 }
 
 bool Tasks::owns(int id) const {
-  return std::ranges::any_of(tasks_, [&](const Task& task) { return std::ranges::count(task.pieces, id, &Task::Piece::id) > 0; });
+  return std::ranges::any_of(
+      tasks_, [&](const Task& task) { return std::ranges::count(task.pieces, id, &Task::Piece::id) > 0; });
 }
 
 bool Tasks::has(std::string_view topic) const { return std::ranges::count(tasks_, topic, &Task::topic) > 0; }

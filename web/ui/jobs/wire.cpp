@@ -2,7 +2,6 @@
 #include "io/archive.hpp"
 #include "ui/jobs/jobs.hpp"
 
-
 namespace mesoscope::ui {
 
 template <class Item>
@@ -45,19 +44,5 @@ Job unpack_job(std::size_t kind, std::string_view bytes) {
 }  // namespace
 
 Job job_from_bytes(std::string_view bytes) { return unpack_job(bytes.at(0) - 'a', bytes.substr(1)); }
-
-std::vector<float> flattened(std::span<const Point> points) {
-  std::vector<float> coordinates;
-  coordinates.reserve(2 * points.size());
-  for (const Point point : points) coordinates.insert(coordinates.end(), {point.x, point.y});
-  return coordinates;
-}
-
-std::vector<Point> as_points(std::span<const float> coordinates) {
-  std::vector<Point> points(coordinates.size() / 2);
-  for (std::size_t index = 0; index < points.size(); ++index)
-    points[index] = {coordinates[2 * index], coordinates[2 * index + 1]};
-  return points;
-}
 
 }  // namespace mesoscope::ui

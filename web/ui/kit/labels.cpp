@@ -67,7 +67,8 @@ void heading(std::string_view title) {
 
 void remark(const char* glyph, std::string_view content, std::optional<Colour> colour, float size) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  paint_text(corner + ImVec2(0, leading * size / 2), glyph, {.size = size, .colour = colour.value_or(theme().muted)});
+  paint_text(corner + ImVec2(0, leading * size / 2), glyph,
+             {.size = size, .colour = colour.value_or(theme().muted)});
   ImGui::SetCursorScreenPos(corner + ImVec2(size + 8, 0));
   text(content, {.size = size, .colour = colour.value_or(theme().muted)});
 }

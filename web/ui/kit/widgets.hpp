@@ -33,7 +33,8 @@ void text(std::string_view content, const TextLook& look = {});
 void hint(std::string_view content);
 void heading(std::string_view title);
 /// A small paragraph with an icon before it.
-void remark(const char* glyph, std::string_view content, std::optional<Colour> colour = {}, float size = small_size);
+void remark(const char* glyph, std::string_view content, std::optional<Colour> colour = {},
+            float size = small_size);
 /// A name on the left and its value on the right.
 void fact(std::string_view name, std::string_view value, std::string_view explanation = {});
 void gap(float height);

@@ -35,8 +35,6 @@ Player::Player(Platform& platform, std::string markdown)
   go_to(progress.step);
 }
 
-
-
 void Player::remember() const {
   workspace.platform.set_preference(progress_name(lesson), to_bytes(progress));
 }

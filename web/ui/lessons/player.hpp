@@ -12,7 +12,6 @@ class Player {
  public:
   /// @throws DataError
   Player(Platform& platform, std::string markdown);
-  
 
   const LessonStep& step() const { return lesson.steps[progress.step]; }
   void go_to(std::size_t step);

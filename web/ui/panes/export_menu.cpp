@@ -26,9 +26,12 @@ void draw_export_menu(Workspace& workspace, const Views& views, bool open_now) {
   }
   divider();
   heading("To hand out");
-  if (!workspace.platform.page_address().empty() && menu.item("Save as page", {.detail = "this work inside"})) workspace.export_page({});
+  if (!workspace.platform.page_address().empty() && menu.item("Save as page", {.detail = "this work inside"}))
+    workspace.export_page({});
   const Settings link = workspace.link();
-  if (menu.item("Copy a link", {.detail = link.empty() ? "samples and generators" : "", .enabled = !link.empty()})) copy_link(workspace, link);
+  if (menu.item("Copy a link",
+                {.detail = link.empty() ? "samples and generators" : "", .enabled = !link.empty()}))
+    copy_link(workspace, link);
   divider();
   heading("Tables and networks");
   for (const ExportFormat& format :

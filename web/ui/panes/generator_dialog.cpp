@@ -36,7 +36,10 @@ void GeneratorDialog::draw(Workspace& workspace) {
                            .width = 120,
                            .enabled = settings_fault(parameters, settings_).empty()}))
     return;
-  Recipe recipe{.generator = generator.id, .settings = settings_, .seed = static_cast<std::uint64_t>(std::get<double>(seed_parameter().check(find_setting(settings_, "seed"))))};
+  Recipe recipe{.generator = generator.id,
+                .settings = settings_,
+                .seed = static_cast<std::uint64_t>(
+                    std::get<double>(seed_parameter().check(find_setting(settings_, "seed"))))};
   std::erase_if(recipe.settings, [](const Setting& setting) { return setting.name == "seed"; });
   workspace.open_recipe(recipe);
   open = false;

@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "catalogue/compare.hpp"
 #include "io/csv_writer.hpp"
 #include "ui/kit/containers.hpp"
 #include "ui/panes/panes.hpp"
@@ -32,7 +31,9 @@ std::string selection_text(const Workspace& workspace) {
     TableColumn& cells = table.columns.emplace_back(TableColumn{.name = column.name});
     for (const NodeId node : *workspace.selection()) cells.texts.push_back(column.text(node));
   }
-  return to_csv(table, workspace.data(), '\t');
+  const std::string cells = to_csv(table, workspace.data(), '\t');
+  constexpr std::string_view byte_order_mark = "\ufeff";
+  return cells.substr(cells.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 
 void SelectionPane::refresh(const Workspace& workspace) {

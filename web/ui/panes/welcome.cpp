@@ -104,7 +104,9 @@ WelcomeChoice draw_welcome(Workspace& workspace, const Keeper& keeper, Shell& sh
        {.size = 15, .colour = theme().muted});
   gap(16);
   WelcomeChoice chosen = draw_drop_zone(workspace, shell);
-  if (card("New to this, or teaching it? Take the lessons", {.body = "Short, hands-on lessons that go from what a community is to whether it is real, and on to networks in time."})) {
+  if (card("New to this, or teaching it? Take the lessons",
+           {.body = "Short, hands-on lessons that go from what a community is to whether it is real, and on "
+                    "to networks in time."})) {
     chosen = WelcomeChoice::lessons;
   }
   gap(22);

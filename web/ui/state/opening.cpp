@@ -91,7 +91,8 @@ void Workspace::open(Source files, const std::function<void(const std::string&)>
       next.positions = std::make_shared<const Positions>(as_points(desk.positions));
     next.pinned = desk.pinned;
     next.recipe = files.recipe;
-    if (key.empty() && files.recipe.sample.empty() && files.files[0].name != pasted_cells) next.input = input_words(files);
+    if (key.empty() && files.recipe.sample.empty() && files.files[0].name != pasted_cells)
+      next.input = input_words(files);
     if (!key.empty()) next.key = key;
     const bool is_project = next.positions || !next.runs.empty();
     begin(std::move(next));
@@ -119,11 +120,14 @@ void Workspace::open_recipe(const Recipe& recipe, const Request& request) {
     next.recipe = recipe;
     begin(std::move(next));
     source.reset();
-    display.truth = fitted_request(data(), {.truth = request.method.empty() ? recipe_truth(recipe, find_asset) : request.truth}).truth;
+    display.truth = fitted_request(data(), {.truth = request.method.empty() ? recipe_truth(recipe, find_asset)
+                                                                            : request.truth})
+                        .truth;
     if (request.method.empty() || request.method == by_hand) return first_look();
     start_run(fitted_request(data(), request), false, [this] { first_look(); });
   };
-  tasks.start({.title = "Making the data", .topic = "open", .survives = true, .done = done}, {RecipeJob{recipe}}, {});
+  tasks.start({.title = "Making the data", .topic = "open", .survives = true, .done = done},
+              {RecipeJob{recipe}}, {});
 }
 
 void Workspace::present(Document shown, Result result) {
@@ -134,11 +138,15 @@ void Workspace::present(Document shown, Result result) {
     const Attribute* truth = shown.data->find_attribute(display.truth);
     shown.runs = document_.runs;
     if (truth != nullptr && !result.score("step")) {
-      shown.runs = {std::make_shared<const Run>(Run{.result = std::make_shared<const Result>(Result{.groups = truth->codes}), .palette = matching_palette(truth->codes, nullptr)})};
+      shown.runs = {std::make_shared<const Run>(
+          Run{.result = std::make_shared<const Result>(Result{.groups = truth->codes}),
+              .palette = matching_palette(truth->codes, nullptr)})};
     }
     const bool own_colours = result.request.method.empty();
     if (own_colours) shown.runs.clear();
-    add_run(shown, platform.make_blob(to_bytes(result)), {.command = own_colours || result.score("step") ? "" : command_line(result.request, shown.input)});
+    add_run(
+        shown, platform.make_blob(to_bytes(result)),
+        {.command = own_colours || result.score("step") ? "" : command_line(result.request, shown.input)});
     shown.runs = {shown.runs.back()};
     shown.current = 0;
   }
@@ -158,7 +166,8 @@ void Workspace::adopt(const Workspace& other) {
 Settings Workspace::link() const {
   const Recipe& recipe = document_.recipe;
   if (recipe.sample.empty() && recipe.generator.empty()) return {};
-  Settings link = {recipe.sample.empty() ? Setting{"data.generator", recipe.generator} : Setting{"data.sample", recipe.sample}};
+  Settings link = {recipe.sample.empty() ? Setting{"data.generator", recipe.generator}
+                                         : Setting{"data.sample", recipe.sample}};
   const auto add = [&](const std::string& name, const Value& value, const Value& usual) {
     if (value_text(value) != value_text(usual)) link.push_back({name, value});
   };
@@ -169,7 +178,8 @@ Settings Workspace::link() const {
   const Request& request = run->result->request;
   add("data.truth", request.truth.empty() ? "none" : request.truth, recipe_truth(recipe, find_asset));
   link.push_back({"method", request.method});
-  for (const Parameter& parameter : find_method(request.method).parameters) add(parameter.name, find_setting(request.settings, parameter.name), parameter.fallback);
+  for (const Parameter& parameter : find_method(request.method).parameters)
+    add(parameter.name, find_setting(request.settings, parameter.name), parameter.fallback);
   link.push_back({"seed", static_cast<double>(request.seed)});
   return link;
 }
@@ -182,7 +192,8 @@ void Workspace::export_page(const std::string& lesson) {
     files.push_back({"work.mesoscope", answers[0][0]});
     platform.save_page(name, files);
   };
-  tasks.start({.title = "Writing the page", .survives = true, .done = done}, {ExportJob{"work.mesoscope", desk()}}, project_parts());
+  tasks.start({.title = "Writing the page", .survives = true, .done = done},
+              {ExportJob{"work.mesoscope", desk()}}, project_parts());
 }
 
 void Workspace::start_drawing() {

@@ -55,7 +55,6 @@ void Workspace::add_run(Document& document, const BlobPointer& result, RunLabel 
 }
 
 void Workspace::first_look() {
-  
   const auto automatic = [this] {
     if (!find_method("auto").misfit(data()).empty()) return;
     start_run({.method = "auto", .truth = display.truth}, false, [this] {
@@ -90,8 +89,7 @@ void Workspace::start_run(const Request& request, bool asked_for, const std::fun
   resolved.settings = resolve(find_method(request.method).parameters, request.settings);
   const std::uint32_t shards = std::min<std::uint32_t>(start_count(resolved), platform.job_slots());
   std::vector<Job> jobs;
-  for (std::uint32_t index = 0; index < shards; ++index)
-    jobs.emplace_back(RunJob{resolved, {index, shards}});
+  for (std::uint32_t index = 0; index < shards; ++index) jobs.emplace_back(RunJob{resolved, {index, shards}});
   const auto done = [this, resolved, asked_for, then](const std::vector<Parts>& answers) {
     std::vector<Result> results;
     for (std::size_t shard = 0; answers.size() > 1 && shard < answers.size(); ++shard)
@@ -133,7 +131,7 @@ void Workspace::run_study(const Study& study) {
 
 void Workspace::compare_all() {
   std::vector<Job> jobs;
-  for (const std::string& method : default_comparison(data()))
+  for (const std::string& method : methods_to_compare(data()))
     jobs.emplace_back(RunJob{{.method = method, .truth = display.truth}});
   if (jobs.empty()) return notify("No method suits this data.", true);
   const auto done = [this](const std::vector<Parts>& answers) {

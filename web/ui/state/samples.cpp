@@ -1,7 +1,5 @@
 #include "ui/state/samples.hpp"
 
-
-
 #include "assets/assets.hpp"
 
 namespace mesoscope::ui {
@@ -12,7 +10,10 @@ const std::vector<Sample>& samples() {
 }
 
 Source sample_source(const Sample& sample, Platform& platform) {
-  Source source{.reading = sample.reading, .truth = sample.truth, .title = sample.title, .recipe = {.sample = sample.name}};
+  Source source{.reading = sample.reading,
+                .truth = sample.truth,
+                .title = sample.title,
+                .recipe = {.sample = sample.name}};
   for (const std::string& name : sample.files)
     source.files.push_back({name, platform.make_blob(std::string(find_asset("samples/" + name)))});
   return source;

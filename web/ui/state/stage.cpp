@@ -130,8 +130,8 @@ void Stage::update_colours() {
     if (style.colouring.colours.empty())
       style.colouring.colours = palette_colours(matching_palette(style.colouring.groups, run_.get()));
   } else if (display_.colour_by == "none") {
- style.colouring = {};
- } else if (display_.colour_by == "errors" && run_ && truth != nullptr) {
+    style.colouring = {};
+  } else if (display_.colour_by == "errors" && run_ && truth != nullptr) {
     style.colouring = difference_colouring(style.colouring.groups, truth->codes);
   }
   group_sizes = mesoscope::group_sizes(style.colouring.groups);

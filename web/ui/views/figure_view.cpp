@@ -76,7 +76,10 @@ void apply_control(Workspace& workspace, const Figure& figure, double value) {
                                                      : parse_number(rounded_number(value, 3)).value_or(value);
     set_setting(request.settings, parameter.name,
                 std::clamp(value, parameter.range.low, parameter.range.high));
-    workspace.on_control ? workspace.on_control(parameter.name, std::get<double>(find_setting(request.settings, parameter.name))) : workspace.run(request);
+    workspace.on_control
+        ? workspace.on_control(parameter.name,
+                               std::get<double>(find_setting(request.settings, parameter.name)))
+        : workspace.run(request);
   }
 }
 

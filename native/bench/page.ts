@@ -1,0 +1,163 @@
+// Times the built page in Chromium through real input, and prints JSON.
+// Usage: page.ts large FILE | page.ts lessons | page.ts links FRAGMENT...
+import { readdirSync, readFileSync } from "node:fs";
+import { launch, pageAddress, User } from "../../tests/web/user.js";
+
+/** One call of the page's drawing code, and the status that it left. */
+interface Frame {
+  start: number;
+  end: number;
+  status: string;
+}
+interface Log {
+  frames: Frame[];
+  /** The time that each answer from a worker held the drawing thread. */
+  answers: number[];
+  /** When each kind of input last came. */
+  inputs: Record<string, number>;
+}
+declare const log: Log;
+
+/** Runs in the page, before its own script. */
+function keepLog(): void {
+  const kept: Log = { frames: [], answers: [], inputs: {} };
+  Object.assign(window, { log: kept });
+  const request = requestAnimationFrame;
+  window.requestAnimationFrame = (draw) =>
+    request((time) => {
+      const start = performance.now();
+      draw(time);
+      kept.frames.push({
+        start,
+        end: performance.now(),
+        status: document.getElementById("status")?.textContent ?? "",
+      });
+    });
+  for (const type of ["drop", "pointerup", "hashchange"])
+    addEventListener(type, () => (kept.inputs[type] = performance.now()), true);
+  window.Worker = class extends Worker {
+    constructor(address: string | URL) {
+      super(address);
+      const timed = () => {
+        const start = performance.now();
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = () => {
+          const drawn = kept.frames.findLast((frame) => frame.start > start);
+          if (!drawn) kept.answers.push(performance.now() - start);
+        };
+        port2.postMessage(null);
+      };
+      this.addEventListener("message", timed);
+    }
+  };
+}
+
+const browser = await launch();
+const arrive = (fragment = "") =>
+  User.arrive(browser, { address: `${pageAddress}#${fragment}`, prepare: keepLog });
+const read = (user: User): Promise<Log> => user.page.evaluate(() => log);
+const lengths = (frames: Frame[]) =>
+  frames.map(({ start, end }) => (end - start) / 1000).sort((a, b) => a - b);
+const working = ({ status }: Frame) => status.startsWith("Working");
+
+/** The seconds from the last input of a kind to the end of the first frame after which no job ran. */
+function untilDone({ frames, inputs }: Log, input: string): number {
+  const since = frames.filter(({ start }) => start >= (inputs[input] ?? 0));
+  return ((since[since.findLastIndex(working) + 1]?.end ?? NaN) - (inputs[input] ?? 0)) / 1000;
+}
+
+async function medianFrame(user: User, act: () => Promise<unknown>): Promise<number> {
+  const before = (await read(user)).frames.length;
+  await act();
+  await user.settle();
+  const times = lengths((await read(user)).frames.slice(before));
+  return times[times.length >> 1] ?? NaN;
+}
+
+async function large(file: string): Promise<object> {
+  const user = await arrive();
+  user.page.setDefaultTimeout(600_000);
+  await user.page.waitForTimeout(1000);
+  await user.drop(file);
+  await user.find("tab", /^Automatic/).waitFor();
+  await user.idle();
+  const opening = await read(user);
+  const picture = opening.frames.find(({ status }) => status.startsWith("Working: The picture"));
+  const { mouse } = user.page;
+  const hovering = await medianFrame(user, () => mouse.move(700, 380, { steps: 12 }));
+  const panning = await medianFrame(user, () => user.drag([640, 360], [660, 370], [680, 380], [700, 390]));
+  await user.click("button", "Group 1");
+  const selected = await medianFrame(user, () => mouse.move(600, 300, { steps: 12 }));
+  await user.click("button", "Run");
+  await user.click("button", "Cancel");
+  await user.idle();
+  return {
+    first_picture: ((picture?.end ?? NaN) - (opening.inputs.drop ?? 0)) / 1000,
+    verdict: untilDone(opening, "drop"),
+    longest_task: Math.max(...lengths(opening.frames), ...opening.answers.map((time) => time / 1000)),
+    hovering,
+    panning,
+    selected,
+    cancel: untilDone(await read(user), "pointerup"),
+  };
+}
+
+/** Works every slider, choice and button of every step, and gives the wait for each. */
+async function lessons(): Promise<object> {
+  const waits: Record<string, number> = {};
+  for (const name of readdirSync("assets/lessons")) {
+    const steps = readFileSync(`assets/lessons/${name}`, "utf8").split(/^## /m).slice(1);
+    const user = await arrive();
+    await user.page.setViewportSize({ width: 1280, height: 1000 });
+    for (const [index, step] of steps.entries()) {
+      await user.page.goto(`${pageAddress}#lesson=${name.replace(".md", "")}&step=${index + 1}`);
+      await user.sees(`step ${index + 1} of`);
+      await user.idle();
+      for (const [control] of step.matchAll(/(?<=```control\n).*?(?=```)/gs)) {
+        const label = /^label: (.*)$/m.exec(control)?.[1] ?? "";
+        const choice = [...control.matchAll(/^choice: .*\| (.*)$/gm)][1]?.[1];
+        if (control.includes("data.matrix")) await user.slide("Between groups 0 and 1", 0.15);
+        else if (control.includes("from:")) await user.slide(label, 0.45);
+        else await user.click("button", choice ?? label);
+        await user.idle();
+        waits[`${name}, step ${index + 1}, ${label}`] = untilDone(await read(user), "pointerup");
+      }
+    }
+    await user.leave();
+  }
+  return waits;
+}
+
+/** For each link to a generator and a method, the seconds for which the method was at work. */
+async function links(fragments: string[]): Promise<number[]> {
+  const times = [];
+  const user = await arrive();
+  user.page.setDefaultTimeout(600_000);
+  for (const fragment of fragments) {
+    await user.page.evaluate((hash) => ((log.frames = []), (location.hash = hash)), fragment);
+    const isOver = () =>
+      log.frames.some(
+        ({ status }, at) =>
+          at > 0 &&
+          /^Working: The picture|^[^W]/.test(status) &&
+          /^Working: (?!Making|The picture)/.test(log.frames[at - 1]?.status ?? ""),
+      );
+    await user.page.waitForFunction(isOver);
+    const { frames } = await read(user);
+    const running = frames.map(({ status }) => /^Working: (?!Making|The picture)/.test(status));
+    times.push(
+      ((frames[running.lastIndexOf(true) + 1]?.end ?? NaN) - (frames[running.indexOf(true)]?.start ?? NaN)) /
+        1000,
+    );
+    await user.click("button", "Mesoscope: first screen");
+  }
+  return times;
+}
+
+const [task, ...rest] = process.argv.slice(2);
+console.log(
+  JSON.stringify(
+    await (task === "large" ? large(rest[0] ?? "") : task === "lessons" ? lessons() : links(rest)),
+  ),
+);
+await browser.close();

@@ -1,0 +1,50 @@
+# What `cmake --install` copies: the components "library" and "programs". CPack packs the second.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(headers ${CMAKE_INSTALL_INCLUDEDIR}/mesoscope)
+set(config ${CMAKE_INSTALL_LIBDIR}/cmake/mesoscope)
+install(TARGETS mesoscope EXPORT mesoscope-targets ARCHIVE COMPONENT library INCLUDES DESTINATION ${headers})
+install(DIRECTORY core/ DESTINATION ${headers} COMPONENT library FILES_MATCHING PATTERN *.hpp)
+install(EXPORT mesoscope-targets NAMESPACE mesoscope:: DESTINATION ${config} COMPONENT library)
+write_basic_package_version_file(mesoscope-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES tools/cmake/mesoscope-config.cmake ${PROJECT_BINARY_DIR}/mesoscope-config-version.cmake
+        DESTINATION ${config} COMPONENT library)
+if(NOT MESOSCOPE_PROGRAMS)
+  return()
+endif()
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME programs)
+install(TARGETS mesoscope-cli mesoscope-desktop)
+install(FILES native/desktop/mesoscope.desktop DESTINATION share/applications)
+install(FILES native/desktop/mesoscope.xml DESTINATION share/mime/packages)
+install(FILES assets/icon.svg DESTINATION share/icons/hicolor/scalable/apps RENAME mesoscope.svg)
+install(FILES LICENSE DESTINATION share/doc/mesoscope RENAME copyright)
+install(FILES README.md DESTINATION share/doc/mesoscope)
+install(DIRECTORY docs assets/samples DESTINATION share/doc/mesoscope)
+if(NOT MESOSCOPE_PORTABLE OR NOT LINUX)
+  return()
+endif()
+
+# Debian 12 has an older GLFW and C++ library than the toolchain, whose folder must not be searched.
+install(IMPORTED_RUNTIME_ARTIFACTS glfw DESTINATION lib/mesoscope)
+foreach(target mesoscope-cli mesoscope-desktop)
+  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc -Wl,--as-needed,--gc-sections)
+  install(CODE "file(RPATH_SET FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/bin/$<TARGET_FILE_NAME:${target}>\"
+                     NEW_RPATH \"$ORIGIN/../lib/mesoscope\")")
+endforeach()
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} mesoscope programs /)
+set(CPACK_MONOLITHIC_INSTALL ON)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_FILE_NAME mesoscope-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_CONTACT "The Mesoscope authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Find groups in networks")
+set(CPACK_PACKAGE_DESCRIPTION "A desktop app and a command line for modularity, spectral methods,
+Bayesian block models and networks in time.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.34), libgl1, libx11-6")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "zenity | kdialog, fontconfig, libxcursor1, libxi6, libxrandr2")
+include(CPack)
