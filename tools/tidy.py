@@ -1,5 +1,6 @@
 """Runs clang-tidy on the given sources, skipping those that passed with the same text and headers."""
 
+import fcntl
 import functools
 import hashlib
 import json
@@ -35,7 +36,7 @@ def fingerprint(source: Path) -> str:
 
 @functools.cache
 def project_flags() -> list[str]:
-    """Every include folder and macro of the build. Sources that are compiled as one have no entry of their own."""
+    """Every include folder and macro of the build, since sources compiled as one have no entry each."""
     flags: dict[str, None] = {}
     for entry in json.loads(Path("build/native/compile_commands.json").read_text()):
         words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
@@ -73,5 +74,6 @@ def passes(source: Path) -> bool:
 
 if __name__ == "__main__":
     PASSED.mkdir(parents=True, exist_ok=True)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with (PASSED / "lock").open("w") as lock, ThreadPoolExecutor(os.cpu_count()) as pool:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Clones share the stamps, so the second to come has less to do.
         sys.exit(0 if all(list(pool.map(passes, map(Path, sys.argv[1:])))) else 1)

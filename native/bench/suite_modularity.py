@@ -107,6 +107,5 @@ def main(data: Path) -> None:
                 ratio(layout["seconds"], harness.probe("layout", path)["seconds"]),
             ),
         )
-    print(
-        f"\nPeak memory to read LFR and run leiden: {harness.peak_megabytes('run', 'leiden', networks['LFR']):.0f} MB"
-    )
+    peak = harness.peak_megabytes("run", "leiden", networks["LFR"])
+    print(f"\nPeak memory to read LFR and run leiden: {peak:.0f} MB")

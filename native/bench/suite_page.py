@@ -37,9 +37,8 @@ def main(_: Path) -> None:
     print(f"\nThe page is {size / 1e6:.2f} MB gzipped.")
 
     waits: dict[str, float] = harness.json_from("node", harness.HERE / "page.ts", "lessons")
-    print(
-        f"\nThe lessons' {len(waits)} controls show their effect after a median of {duration(statistics.median(waits.values()))}."
-    )
+    median = duration(statistics.median(waits.values()))
+    print(f"\nThe lessons' {len(waits)} controls show their effect after a median of {median}.")
     harness.print_heading("Controls that take over 100 ms", ["Control", "Wait"])
     for name, wait in sorted(waits.items(), key=lambda item: -item[1]):
         if wait > 0.1:

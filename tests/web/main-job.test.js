@@ -35,7 +35,7 @@ userTest("the command that a run gives repeats it, with restarts spread over wor
   await user.scrollTo("textbox", "Seed", [150, 500]);
   await user.type("Restarts", "5");
   await user.type("Seed", "9");
-  await user.scrollTo("button", "Run", [150, 500]);
+
   await user.click("button", "Run");
   await user.idle();
   const { bytes } = await user.exported(/^Groups/);
@@ -54,7 +54,7 @@ userTest("a large network is drawn while a method runs, and Cancel stops it", as
   await user.chooseMethod("Leiden");
   await user.click("button", "More settings");
   await user.type("Restarts", "99999");
-  await user.scrollTo("button", "Run", [150, 500]);
+
   await user.click("button", "Run");
   await user.click("tab", "Matrix");
   assert.ok((await user.colours()).size >= 8);

@@ -93,10 +93,13 @@ void App::Window::draw_workbench(Box area) {
   const float side = area.width() >= 1700 ? 340 : 296;
   const float foot = area.bottom - bar_height;
   const auto draw_inputs = [&](Box box) {
-    const Pane pane("inputs", box, {});
-    draw_data_pane(workspace, shell);
-    divider();
-    method_.draw(workspace);
+    {
+      const Pane pane("inputs", {box.left, box.top, box.right, box.bottom - 46}, {});
+      draw_data_pane(workspace, shell);
+      divider();
+      method_.draw(workspace);
+    }
+    method_.draw_footer(workspace, {box.left, box.bottom - 45, box.right, box.bottom});
   };
   const auto draw_outputs = [&](Box box) {
     const Pane pane("outputs", box, {.padding = {0, 0}, .scrolls = false});

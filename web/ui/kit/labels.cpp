@@ -79,13 +79,15 @@ void fact(std::string_view name, std::string_view value, std::string_view explan
   ImGui::Dummy({width, 15});
   const std::string shown =
       fitted(value, body_size, std::max(0.6F * width, width - measure(name, body_size) - 12));
-  paint_text(corner + ImVec2(0, 8), fitted(name, body_size, width - measure(shown, body_size) - 8),
-             {.size = body_size, .colour = theme().muted});
+  const std::string title = fitted(name, body_size, width - measure(shown, body_size) - 8);
+  paint_text(corner + ImVec2(0, 8), title, {.size = body_size, .colour = theme().muted});
   paint_text(corner + ImVec2(width, 8), shown,
              {.size = body_size, .colour = theme().ink, .align = Align::right});
   describe_area({.role = "text", .label = std::string(name) + ": " + std::string(value)}, corner,
                 ImGui::GetItemRectMax());
-  tooltip(explanation.empty() && shown != value ? value : explanation);
+  const bool cut = shown != value || title != name;
+  tooltip(explanation.empty() && cut ? std::string(name) + ": " + std::string(value)
+                                     : std::string(explanation));
 }
 
 void gap(float height) { ImGui::Dummy({0, std::max(0.0F, height - ImGui::GetStyle().ItemSpacing.y)}); }

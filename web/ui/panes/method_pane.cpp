@@ -64,12 +64,12 @@ void MethodPane::draw_chooser() {
   }
 }
 
-void MethodPane::draw_studies(Workspace& workspace, const Method& method, bool ready) {
+void MethodPane::draw_studies(Workspace& workspace, const Method& method) {
   if (!fold("Go further")) return;
   if (button("Compare all methods", {.width = full})) workspace.compare_all();
   tooltip("Runs the main methods that suit this data, and sets their results in one table.");
   std::optional<Study> study;
-  if (button("Check stability over 20 seeds", {.width = full, .enabled = ready}))
+  if (button("Check stability over 20 seeds", {.width = full, .enabled = ready_}))
     study = {request(workspace)};
   tooltip(
       "Runs this method with twenty seeds, and shows the consensus and how sure each node's place in it is.");
@@ -85,7 +85,7 @@ void MethodPane::draw_studies(Workspace& workspace, const Method& method, bool r
                                     ? concat("2:", std::clamp(workspace.data().node_count(), 3U, 12U))
                                     : "0.2:3:0.2")};
     field(values, extras_);
-    if (button("Sweep the " + title, {.width = full, .enabled = ready})) {
+    if (button("Sweep the " + title, {.width = full, .enabled = ready_})) {
       study = {request(workspace), parameter.name,
                value_text(values.check(find_setting(extras_, values.name)))};
     }
@@ -126,6 +126,7 @@ void MethodPane::draw(Workspace& workspace) {
              {.size = small_size, .colour = theme().accent, .align = Align::right});
   choosing_ |= area.pressed;
   hint(method.summary);
+  if (!misfits_[index]->empty()) remark(icon::warning, *misfits_[index], theme().danger);
 
   ImGui::PushID(method.id.c_str());
   fields(method.parameters, false, settings_, &workspace.data());
@@ -135,12 +136,16 @@ void MethodPane::draw(Workspace& workspace) {
     field(seed_parameter(), extras_);
   }
   ImGui::PopID();
-  const bool ready = misfits_[index]->empty() && settings_fault(method.parameters, settings_).empty() &&
-                     settings_fault({&seed_parameter(), 1}, extras_).empty();
-  if (!misfits_[index]->empty()) remark(icon::warning, *misfits_[index], theme().danger);
-  if (button("Run", {.icon = icon::play, .emphasis = Emphasis::primary, .width = full, .enabled = ready}))
+  ready_ = misfits_[index]->empty() && settings_fault(method.parameters, settings_).empty() &&
+           settings_fault({&seed_parameter(), 1}, extras_).empty();
+
+  draw_studies(workspace, method);
+}
+
+void MethodPane::draw_footer(Workspace& workspace, Box area) {
+  const Pane pane("run", area, {.padding = {16, 7}, .scrolls = false});
+  if (button("Run", {.icon = icon::play, .emphasis = Emphasis::primary, .width = full, .enabled = ready_}))
     workspace.run(request(workspace));
-  draw_studies(workspace, method, ready);
 }
 
 }  // namespace mesoscope::ui

@@ -67,16 +67,19 @@ void draw_export_menu(Workspace& workspace, const Views& views, bool open_now);
 class MethodPane {
  public:
   void draw(Workspace& workspace);
+  /// The Run button, which stays in view under the form.
+  void draw_footer(Workspace& workspace, Box area);
 
  private:
   void draw_chooser();
-  void draw_studies(Workspace& workspace, const Method& method, bool ready);
+  void draw_studies(Workspace& workspace, const Method& method);
   [[nodiscard]] Request request(const Workspace& workspace) const;
 
   std::string method_ = "auto";
   Settings settings_;
   Settings extras_;  ///< The seed, and the settings of the studies.
   bool choosing_ = false;
+  bool ready_ = false;  ///< The method suits the data, and its settings are sound.
   std::weak_ptr<const Dataset> judged_;
   std::vector<std::optional<std::string>> misfits_;  ///< Of each method in the catalogue, for that data.
 };

@@ -13,7 +13,22 @@ namespace {
 struct ScoreText {
   std::string_view name, title, meaning;
 };
-constexpr std::array<ScoreText, 8> score_texts = {{
+constexpr auto score_texts = std::to_array<ScoreText>({
+    {"description_length_without_groups", "With no groups",
+     "The description length, in nats, if all nodes are put in one group."},
+    {"evidence", "Evidence (nats)",
+     "How much shorter the groups make the description. Each nat makes them 2.7 times as probable."},
+    {"auc", "AUC", "The chance that a hidden edge ranks above a pair that has none. Guessing gives 0.5."},
+    {"bic", "BIC",
+     "The Bayesian information criterion, which weighs a fit against its parameters. Lower is better."},
+    {"silhouette", "Silhouette", "Near 1 if every point is far closer to its own group than to the next."},
+    {"conductance", "Conductance",
+     "The weight that is cut, over the total weight at the nodes of the lighter side."},
+    {"mean_certainty", "Mean certainty",
+     "How often, on average, the samples put a node in the group that it is shown in."},
+    {"overlapping_nmi", "Agreement (overlap)",
+     "Normalised mutual information for groups that overlap (McDaid and others): 1 is perfect."},
+    {"overlapping_nmi_lfk", "Agreement (LFK)", "The same as Lancichinetti, Fortunato and Kertész define it."},
     {"modularity", "Modularity",
      "How much more of the weight lies inside the groups than chance would put there. Even a random network "
      "can score high."},
@@ -32,7 +47,7 @@ constexpr std::array<ScoreText, 8> score_texts = {{
     {"errors", "Nodes misplaced",
      "Nodes outside their known group, once found and known groups are paired as well as they can be."},
     {"error_rate", "Share misplaced", "The misplaced nodes as a share of those whose group is known."},
-}};
+});
 
 void draw_choosers(Workspace& workspace, const Result& result) {
   Display& display = workspace.display;
