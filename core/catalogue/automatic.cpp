@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "blockmodel/methods.hpp"
+#include "catalogue/automatic_in_time.hpp"
 #include "catalogue/catalogue.hpp"
 #include "modularity/optimise.hpp"
 
@@ -14,7 +15,6 @@ namespace {
 std::string_view specialist_for(const Dataset& data) {
   if (data.kind == DataKind::points) return "";
   if (data.kind == DataKind::sequence) return "";
-  if (data.has_time()) return "";
   if (data.has_layers()) return "";
   return "";
 }
@@ -44,9 +44,7 @@ Partition descriptive_split(const Graph& graph, const Context& context) {
   return leiden(make_graph(graph.node_count(), edges, graph.directed), {}, context);
 }
 
-Result run_automatic(const Dataset& data, const Settings& settings, const Context& context) {
-  if (const std::string_view id = specialist_for(data); !id.empty() && find_method(id).misfit(data).empty())
-    return run_specialist(find_method(id), data, settings, context);
+Result fit_whole(const Dataset& data, const Settings& settings, const Context& context) {
   Result result =
       blockmodel::infer_best(data, blockmodel::fit_parameters().read(settings), context.part(0, 0.98));
   if (data.kind == DataKind::sequence)
@@ -63,9 +61,20 @@ Result run_automatic(const Dataset& data, const Settings& settings, const Contex
   return result;
 }
 
+Result run_automatic(const Dataset& data, const Settings& settings, const Context& context) {
+  if (data.kind == DataKind::network && data.has_time())
+    return automatic_in_time(data, settings, context,
+                             [&](const Context& own) { return fit_whole(data, settings, own); });
+  if (const std::string_view id = specialist_for(data); !id.empty() && find_method(id).misfit(data).empty())
+    return run_specialist(find_method(id), data, settings, context);
+  return fit_whole(data, settings, context);
+}
+
 }  // namespace
 
 Method automatic_method() {
+  std::vector<Parameter> parameters = blockmodel::fit_parameters().list();
+  std::ranges::move(automatic_time_parameters(), std::back_inserter(parameters));
   return {
       .id = "auto",
       .title = "Automatic",
@@ -81,7 +90,7 @@ Method automatic_method() {
             "10.1017/9781009118897"}},
       .inputs = {DataKind::network, DataKind::sequence},
       .restartable = true,
-      .parameters = blockmodel::fit_parameters().list(),
+      .parameters = std::move(parameters),
       .run = run_automatic};
 }
 

@@ -6,6 +6,8 @@
 #include "blockmodel/methods.hpp"
 #include "catalogue/automatic.hpp"
 #include "catalogue/catalogue.hpp"
+#include "catalogue/per_snapshot.hpp"
+#include "dynamic/methods.hpp"
 #include "links/methods.hpp"
 #include "modularity/methods.hpp"
 #include "spectral/methods.hpp"
@@ -21,7 +23,9 @@ const std::vector<Method>& methods() {
     add(blockmodel_methods());
     add(spectral_methods());
     add(link_methods());
+    add(dynamic_methods());
 
+    add({per_snapshot_method(list)});
     std::ranges::stable_sort(list, {}, &Method::question);
     for (Method& method : list) {
       if (!method.restartable) continue;

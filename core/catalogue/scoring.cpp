@@ -4,7 +4,8 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "catalogue/truth.hpp"
+#include "catalogue/changing_truth.hpp"
+#include "dynamic/slice_labels.hpp"
 #include "score/modularity.hpp"
 
 namespace mesoscope {
@@ -37,7 +38,8 @@ void add_description_lengths(const Dataset& data, std::span<const Partition> lev
 }  // namespace
 
 void check_truth(const Dataset& data, std::string_view truth) {
-  if (!truth.empty()) static_cast<void>(data.attribute(truth));
+  if (!truth.empty() && dynamic::find_changing(data, truth) == nullptr)
+    static_cast<void>(data.attribute(truth));
 }
 
 void add_common_scores(const Dataset& data, Result& result) {
@@ -46,7 +48,7 @@ void add_common_scores(const Dataset& data, Result& result) {
   if (data.kind == DataKind::network && !result.score("modularity") && has_modularity(data.graph)) {
     result.set_score("modularity", modularity(data.graph, result.groups));
   }
-  if (!result.request.truth.empty()) add_agreement(data.attribute(result.request.truth), result);
+  if (!result.request.truth.empty()) add_truth_scores(data, result.request.truth, result);
 }
 
 Result score_partition(const Dataset& data, std::vector<Partition> levels, std::string_view truth,

@@ -148,23 +148,10 @@ double expected_edges(const BlockGraphOptions& options, const Matrix& chances, c
   return std::min(nodes * nodes, ordered_pairs) / (options.directed ? 1 : 2);
 }
 
-Dataset draw_blocks(const BlockGraphOptions& options, const Matrix& chances, NodeLists members,
+Dataset draw_blocks(const BlockGraphOptions& options, const Matrix& chances, const NodeLists& members,
                     const std::vector<double>& theta, const Context& context) {
-  check_generated_size(expected_edges(options, chances, members, theta), "edges");
-  PairSampler sampler{theta, options.directed, context};
-  for (std::size_t group = 0; group < members.size(); ++group) {
-    context.progress(0.5 * static_cast<double>(group) / static_cast<double>(members.size()), "Drawing edges");
-    std::sort(members.nodes.begin() + members.offsets[group],
-              members.nodes.begin() + members.offsets[group + 1], sampler.falling());
-    sampler.within(members[group], chances.empty() ? options.inside : chances(group, group));
-    for (std::size_t other = 0; !chances.empty() && other < group; ++other)
-      sampler.across(members[group], members[other], chances(group, other), chances(other, group));
-  }
-  if (chances.empty()) {
-    NodeLists merged = members;
-    sampler.between_groups(merged, 0, members.size(), options.between);
-  }
-  return planted_dataset(members, sampler.edges, options.directed);
+  return planted_dataset(members, draw_block_edges(options, chances, members, theta, context),
+                         options.directed);
 }
 
 std::vector<double> draw_propensities(const CorrectedBlockGraphOptions& options, const NodeLists& members,
@@ -215,6 +202,22 @@ Matrix draw_positions(const NodeLists& members, const Matrix& centres, double sp
 }
 
 }  // namespace
+
+EdgeList draw_block_edges(const BlockGraphOptions& options, const Matrix& chances, NodeLists members,
+                          const std::vector<double>& theta, const Context& context) {
+  check_generated_size(expected_edges(options, chances, members, theta), "edges");
+  PairSampler sampler{theta, options.directed, context};
+  for (std::size_t group = 0; group < members.size(); ++group) {
+    context.progress(0.5 * static_cast<double>(group) / static_cast<double>(members.size()), "Drawing edges");
+    std::sort(members.nodes.begin() + members.offsets[group],
+              members.nodes.begin() + members.offsets[group + 1], sampler.falling());
+    sampler.within(members[group], chances.empty() ? options.inside : chances(group, group));
+    for (std::size_t other = 0; !chances.empty() && other < group; ++other)
+      sampler.across(members[group], members[other], chances(group, other), chances(other, group));
+  }
+  if (chances.empty()) sampler.between_groups(members, 0, members.size(), options.between);
+  return std::move(sampler.edges);
+}
 
 Dataset erdos_renyi_graph(const RandomGraphOptions& options, const Context& context) {
   const double chance = options.probability.value_or(options.mean_degree / std::max(1, options.nodes - 1));

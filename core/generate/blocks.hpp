@@ -35,6 +35,12 @@ struct BlockGraphOptions {
 };
 [[nodiscard]] Dataset block_graph(const BlockGraphOptions& options, const Context& context = {});
 
+/// The edges of a block model with these groups and propensities. If `chances` is empty, the options give
+/// them.
+[[nodiscard]] EdgeList draw_block_edges(const BlockGraphOptions& options, const Matrix& chances,
+                                        NodeLists members, const std::vector<double>& theta,
+                                        const Context& context);
+
 struct CorrectedBlockGraphOptions {
   BlockGraphOptions blocks;
   double exponent = 2.5;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "generate/blocks.hpp"
+#include "generate/evolving.hpp"
 #include "generate/generator.hpp"
 #include "generate/lfr.hpp"
 #include "generate/shapes.hpp"
@@ -122,6 +123,63 @@ std::vector<Generator> network_generators() {
   };
 }
 
+std::vector<Generator> time_generators() {
+  using Planted = DynamicPlantedOptions;
+  using Corrected = DynamicCorrectedOptions;
+  using Edited = EditedOptions;
+  constexpr const char* steps_help = "The number of snapshots.";
+  constexpr const char* degree_help = "The mean number of edges at a node in one snapshot.";
+  constexpr const char* mixing_help = "The share of each node's edges that leave its group.";
+  const auto switching = Parameters<SwitchingOptions>()
+                             .add("nodes", &SwitchingOptions::nodes, node_range, "The number of nodes.")
+                             .add("k", &SwitchingOptions::k, between(1, 2000), "The number of groups.")
+                             .add("steps", &SwitchingOptions::steps, between(1, 2000), steps_help)
+                             .add("switching", &SwitchingOptions::switching, share_range,
+                                  "The share of the nodes that draw a new group at each step.");
+  return {
+      declare_generator(
+          {.id = "dynamic-planted",
+           .title = "Dynamic planted partition",
+           .summary =
+               "A network in time in which some nodes change group at each step and all edges are drawn "
+               "anew. It shows what smoothing over time gains."},
+          Parameters<Planted>()
+              .include(&Planted::groups, switching)
+              .add("mean_degree", &Planted::mean_degree, above(0), degree_help)
+              .add("mixing", &Planted::mixing, share_range, mixing_help),
+          dynamic_planted_graph),
+      declare_generator(
+          {.id = "dynamic-dcsbm",
+           .title = "Dynamic degree-corrected model",
+           .summary = "A network in time whose nodes switch groups, and whose degrees and densities vary "
+                      "from step to step."},
+          Parameters<Corrected>()
+              .include(&Corrected::groups, switching)
+              .add("inside_low", &Corrected::inside_low, share_range,
+                   "The lowest chance of an edge inside a group.")
+              .add("inside_high", &Corrected::inside_high, share_range,
+                   "The highest chance of an edge inside a group.")
+              .add("between", &Corrected::between, share_range, "The chance of an edge between groups."),
+          dynamic_corrected_graph),
+      declare_generator(
+          {.id = "edited",
+           .title = "Slowly edited network",
+           .summary =
+               "A network in time in which most edges last, and groups merge and split at planted steps."},
+          Parameters<Edited>()
+              .add("nodes", &Edited::nodes, node_range, "The number of nodes.")
+              .add("k", &Edited::k, node_range, "The number of groups at the start.")
+              .add("steps", &Edited::steps, between(1, 2000), steps_help)
+              .add("mean_degree", &Edited::mean_degree, above(0), degree_help)
+              .add("mixing", &Edited::mixing, share_range, mixing_help)
+              .add("renewal", &Edited::renewal, share_range,
+                   "The share of the edges that are replaced at each step.")
+              .add("merges", &Edited::merges, between(0, 1000), "How often two groups merge.")
+              .add("splits", &Edited::splits, between(0, 1000), "How often a group splits in two."),
+          edited_graph),
+  };
+}
+
 std::vector<Generator> point_generators() {
   const auto curve =
       Parameters<CurveOptions>()
@@ -167,6 +225,7 @@ const std::vector<Generator>& generators() {
       std::ranges::move(family, std::back_inserter(list));
     };
     add(network_generators());
+    add(time_generators());
     add(point_generators());
     return list;
   }();

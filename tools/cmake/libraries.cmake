@@ -46,6 +46,9 @@ mesoscope_library(pugixml ${github}/zeux/pugixml v1.14 INCLUDE src SOURCES src/p
                   DEFINE PUGIXML_NO_XPATH)
 mesoscope_library(utf8proc ${github}/JuliaStrings/utf8proc v2.9.0 INCLUDE . SOURCES utf8proc.c
                   DEFINE UTF8PROC_STATIC)
+if(MESOSCOPE_SANITIZE) # It measures its output by advancing a null pointer, which it never follows.
+  target_compile_options(mesoscope-utf8proc PRIVATE -fno-sanitize=pointer-overflow)
+endif()
 mesoscope_library(md4c ${github}/mity/md4c release-0.5.2 INCLUDE src SOURCES src/md4c.c src/entity.c)
 mesoscope_library(
   zlib ${github}/madler/zlib v1.3.1 INCLUDE . contrib/minizip

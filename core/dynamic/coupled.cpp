@@ -1,0 +1,186 @@
+#include "dynamic/coupled.hpp"
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "graph/operations.hpp"
+#include "modularity/search.hpp"
+
+namespace mesoscope::dynamic {
+namespace {
+
+/// Gives all the copies of one node their best groups at once, by Viterbi's recursion. Moving one copy at a
+/// time breaks two couplings before it gains anything, and so cannot move a stretch of them.
+class PathMover {
+ public:
+  PathMover(const Adjacency& rows, SliceModel model, Partition& groups, double coupling)
+      : rows_(rows),
+        model_(std::move(model)),
+        groups_(groups),
+        coupling_(coupling),
+        tally_(groups.size() + 1),
+        slots_(groups.size(), none) {
+    model_.assign(groups);
+  }
+
+  [[gnu::noinline]] void move(std::span<const NodeId> copies) {
+    if (copies.size() < 2) return;
+    const auto lifted = static_cast<GroupId>(groups_.size());
+    for (const NodeId copy : copies) {
+      consider(groups_[copy]);
+      model_.leave(copy, std::exchange(groups_[copy], lifted));
+    }
+    for (std::uint32_t step = 0; step < copies.size(); ++step) {
+      GroupId best = candidates_[0];
+      double best_gain = 0;
+      tally_.add_row(rows_, copies[step], groups_.data());
+      tally_.drain([&](GroupId group, double weight) {
+        if (group == lifted) return;
+        ties_.push_back({step, group, weight});
+        if (weight <= best_gain) return;
+        if (const double gain = weight - model_.expected(copies[step], group); gain > best_gain)
+          best = group, best_gain = gain;
+      });
+      consider(best);
+    }
+    follow_best_path(copies);
+    for (const GroupId group : candidates_) slots_[group] = none;
+    candidates_.clear();
+    ties_.clear();
+  }
+
+ private:
+  static constexpr std::uint32_t none = UINT32_MAX;
+  struct Tie {
+    std::uint32_t step;
+    GroupId group;
+    double weight;
+  };
+
+  void consider(GroupId group) {
+    if (slots_[group] != none) return;
+    slots_[group] = candidates_.size();
+    candidates_.push_back(group);
+  }
+
+  void follow_best_path(std::span<const NodeId> copies) {
+    const std::size_t width = candidates_.size();
+    totals_.assign(copies.size() * width, 0);
+    const auto row = [&](std::size_t step) { return std::span(totals_).subspan(step * width, width); };
+    for (const Tie& tie : ties_) {
+      if (slots_[tie.group] != none) row(tie.step)[slots_[tie.group]] = tie.weight;
+    }
+    for (std::size_t step = 0; step < copies.size(); ++step) {
+      const double switched = step == 0 ? 0 : std::ranges::max(row(step - 1));
+      for (std::size_t slot = 0; slot < width; ++slot) {
+        row(step)[slot] += (step == 0 ? 0 : std::max(switched, row(step - 1)[slot] + coupling_)) -
+                           model_.expected(copies[step], candidates_[slot]);
+      }
+    }
+    std::size_t slot = none;
+    for (std::size_t step = copies.size(); step-- > 0;) {
+      const auto best = std::ranges::max_element(row(step));
+      if (slot == none || *best > row(step)[slot] + coupling_) slot = best - row(step).begin();
+      groups_[copies[step]] = candidates_[slot];
+      model_.join(copies[step], candidates_[slot]);
+    }
+  }
+
+  const Adjacency& rows_;
+  SliceModel model_;
+  Partition& groups_;
+  double coupling_;
+  GroupTally tally_;
+  std::vector<std::uint32_t> slots_;  ///< Of each group among the candidates.
+  std::vector<GroupId> candidates_;   ///< The node's own groups, and the best of each snapshot.
+  std::vector<Tie> ties_;
+  std::vector<double> totals_;
+};
+
+}  // namespace
+
+CoupledGraph::CoupledGraph(const Timeline& timeline, Strengths strengths)
+    : timeline_(timeline), strengths_(strengths), model_(timeline.size(), timeline[0].graph.directed) {
+  Partition owners;
+  for (const Snapshot& snapshot : timeline.snapshots)
+    owners.insert(owners.end(), snapshot.nodes.begin(), snapshot.nodes.end());
+  copies_ = group_members(owners);
+  std::uint64_t couplings = 0;
+  for (std::size_t node = 0; node < copies_.size(); ++node)
+    couplings += copies_[node].size() * (timeline.ordered ? 2 : std::uint64_t{copies_[node].size()});
+  if (couplings > 100'000'000)
+    throw DataError("There are too many layers to couple each with every other. Give --ordered.");
+  rows_.neighbours.reserve(2 * timeline.edge_count() + couplings);
+  rows_.weights.reserve(rows_.neighbours.capacity());
+  std::vector<std::uint32_t> visits(timeline.node_count);
+  for (std::size_t step = 0; step < timeline.size(); ++step) add_snapshot(step, visits);
+}
+
+void CoupledGraph::add_snapshot(std::size_t step, std::vector<std::uint32_t>& visits) {
+  const Graph& graph = timeline_[step].graph;
+  const double scale = std::sqrt(strengths_.resolution / ((graph.directed ? 1 : 2) * graph.total_weight));
+  const std::vector<double> out = out_strengths(graph);
+  const std::vector<double> in = graph.directed ? in_strengths(graph) : out;
+  const auto link = [&](NodeId copy, double weight) {
+    rows_.neighbours.push_back(copy);
+    rows_.weights.push_back(weight);
+  };
+  std::vector<NodeId> copy_of(timeline_.node_count);
+  for (const NodeId node : timeline_[step].nodes) copy_of[node] = copies_[node][visits[node]];
+  for (const NodeId node : timeline_[step].nodes) {
+    graph.for_each_neighbour(node, [&](NodeId neighbour, double weight) {
+      if (neighbour != node) link(copy_of[neighbour], weight);
+    });
+    const std::size_t own = visits[node]++;
+    const std::size_t reach = timeline_.ordered ? 1 : copies_[node].size();
+    for (std::size_t other = own - std::min(own, reach);
+         other < std::min(copies_[node].size(), own + reach + 1); ++other) {
+      if (other != own && strengths_.coupling > 0) link(copies_[node][other], strengths_.coupling);
+    }
+    rows_.offsets.push_back(static_cast<std::uint32_t>(rows_.neighbours.size()));
+    model_.add_node(step, scale * out[node], scale * in[node]);
+  }
+}
+
+History CoupledGraph::history_of(const Partition& groups) const {
+  History history;
+  auto next = groups.begin();
+  for (const Snapshot& snapshot : timeline_.snapshots) {
+    history.push_back(spread_over_all(snapshot, {next, next + std::ssize(snapshot.nodes)}));
+    next += std::ssize(snapshot.nodes);
+  }
+  return history;
+}
+
+History CoupledGraph::improve(const History& start, const Context& context) const {
+  constexpr int rounds = 6;
+  Partition groups;
+  for (std::size_t step = 0; step < start.size(); ++step) {
+    for (const NodeId node : timeline_[step].nodes) groups.push_back(start[step][node]);
+  }
+  if (start.empty()) groups = singletons(copies_.nodes.size());
+  close_gaps(groups);
+  const auto move_paths = [&] {
+    if (!timeline_.ordered || strengths_.coupling == 0) return;
+    PathMover mover(rows_, model_, groups, strengths_.coupling);
+    for (std::size_t node = 0; node < copies_.size(); ++node) {
+      if (node % 64 == 0) context.checkpoint();
+      mover.move(copies_[node]);
+    }
+  };
+  if (!start.empty()) move_paths();
+  ModularitySearch search(rows_, model_, context);
+  double reached = -INFINITY;
+  History history;
+  for (int round = 0; round < rounds; ++round) {
+    context.progress(static_cast<double>(round) / rounds, "Moving nodes");
+    groups = search.leiden(std::move(groups));
+    move_paths();
+    history = history_of(groups);
+    const double before = std::exchange(reached, tally_history(timeline_, history).modularity(strengths_));
+    if (reached < before + 1e-5) break;
+  }
+  return history;
+}
+
+}  // namespace mesoscope::dynamic
