@@ -27,8 +27,7 @@ class Seeding {
         random_(context.random()),
         nearest_(cloud.points.rows, INFINITY),
         sums_(nearest_.size()),
-        owners_(nearest_.size()),
-        listed_(nearest_.size()) {}
+        owners_(nearest_.size()) {}
 
   Matrix centres(int k) {
     std::vector<std::uint32_t> candidates(
@@ -57,12 +56,10 @@ class Seeding {
       for (const std::uint32_t candidate : candidates)
         safe[centre] = std::min(safe[centre], distance(candidate, chosen_[centre]) / 4);
     }
-    std::size_t count = 0;
-    for (std::uint32_t point = 0; point < nearest_.size(); ++point) {
-      listed_[count] = point;
-      count += nearest_[point] >= safe[owners_[point]];
-    }
-    return {listed_.data(), count};
+    listed_.resize(nearest_.size());
+    std::iota(listed_.begin(), listed_.end(), 0);
+    keep_if(listed_, [&](std::uint32_t point) { return nearest_[point] >= safe[owners_[point]]; });
+    return listed_;
   }
 
   [[gnu::noinline]] std::uint32_t best_of(std::span<const std::uint32_t> candidates) {
@@ -160,6 +157,16 @@ std::optional<Matrix> relocated_centres(const Cloud& cloud, const KMeans& state,
 }
 
 KMeans best_start(const Cloud& cloud, const KMeansOptions& options, const Context& context) {
+  // A hundred points a group rank the starts nearly as all would. A far group that is too small for the
+  // sample is found afterwards, by relocation.
+  const std::size_t enough = std::max(4000, 100 * options.k);
+  if (options.relocate && options.k > 2 && cloud.points.rows > 2 * enough) {
+    std::vector<std::uint32_t> rows = context.random(1).permutation(cloud.points.rows);
+    rows.resize(enough);
+    const Cloud sample(select_rows(cloud.points, rows));
+    Matrix centres = sample.put_back(best_start(sample, options, context.fork(0).part(0, 0.8)).centres);
+    return Lloyd(cloud, std::move(centres), context).run(context.steps, "The first centres are the best for a sample.");
+  }
   const auto run = [&](std::size_t start, std::vector<Step>* steps) {
     const Context own = context.fork(start);
     return Lloyd(cloud, Seeding(cloud, own).centres(options.k), own)

@@ -10,6 +10,44 @@
 #include "linalg/kernels.hpp"
 
 namespace mesoscope {
+namespace {
+
+MESOSCOPE_WIDE void add_up_blocks(const double* blocks, std::size_t count, std::size_t dimensions,
+                                  const double* point, double* out) {
+  using Eight = double __attribute__((vector_size(CentrePanel::width * sizeof(double))));
+  for (std::size_t block = 0; block < count; ++block, out += CentrePanel::width) {
+    Eight sums, coordinates;
+    std::memcpy(&sums, blocks, sizeof sums);
+    blocks += CentrePanel::width;
+    for (std::size_t axis = 0; axis < dimensions; ++axis, blocks += CentrePanel::width) {
+      std::memcpy(&coordinates, blocks, sizeof coordinates);
+      sums += point[axis] * coordinates;
+    }
+    std::memcpy(out, &sums, sizeof sums);
+  }
+}
+
+/// The least two of what `CentrePanel::distances` writes.
+std::pair<double, double> two_smallest(std::span<const double> values) {
+  // Four separate races, so that no comparison waits for the one before.
+  const auto smaller = [](Lanes a, Lanes b) { return a < b ? a : b; };
+  const auto larger = [](Lanes a, Lanes b) { return a > b ? a : b; };
+  Lanes least = load_lanes(values.data()), other_least = load_lanes(values.data() + 2);
+  Lanes second = {INFINITY, INFINITY}, other_second = second;
+  for (std::size_t at = 4; at < values.size(); at += 4) {
+    const Lanes value = load_lanes(&values[at]), other = load_lanes(&values[at + 2]);
+    second = smaller(second, larger(least, value));
+    other_second = smaller(other_second, larger(other_least, other));
+    least = smaller(least, value);
+    other_least = smaller(other_least, other);
+  }
+  second = smaller(smaller(second, other_second), larger(least, other_least));
+  least = smaller(least, other_least);
+  return {std::min<double>(least[0], least[1]),
+          std::min({second[0], second[1], std::max<double>(least[0], least[1])})};
+}
+
+}  // namespace
 
 Cloud::Cloud(const Matrix& original)
     : points(original), origin(centre_columns(points)), squares(points.rows) {
@@ -31,23 +69,7 @@ CentrePanel::CentrePanel(const Matrix& centres)
 }
 
 void CentrePanel::distances(const double* point, double* out) const {
-  const std::size_t dimensions = blocks_.columns / width - 1;
-  const double* at = blocks_.values.data();
-  for (std::size_t block = 0; block < blocks_.rows; ++block, out += width) {
-    Lanes a = load_lanes(at), b = load_lanes(at + 2), c = load_lanes(at + 4), d = load_lanes(at + 6);
-    at += width;
-    for (std::size_t axis = 0; axis < dimensions; ++axis, at += width) {
-      const Lanes value = {point[axis], point[axis]};
-      a += value * load_lanes(at);
-      b += value * load_lanes(at + 2);
-      c += value * load_lanes(at + 4);
-      d += value * load_lanes(at + 6);
-    }
-    store_lanes(out, a);
-    store_lanes(out + 2, b);
-    store_lanes(out + 4, c);
-    store_lanes(out + 6, d);
-  }
+  add_up_blocks(blocks_.values.data(), blocks_.rows, blocks_.columns / width - 1, point, out);
 }
 
 Lloyd::Lloyd(const Cloud& cloud, Matrix centres, const Context& context)
@@ -89,31 +111,31 @@ double Lloyd::own_distance(std::size_t point) const {
 }
 
 [[gnu::noinline]] void Lloyd::assign_block(const CentrePanel& panel, std::size_t begin, std::size_t end) {
-  // Those in doubt are listed first, without a branch, which a processor could not foresee.
+  // Each stage is a loop of its own without a branch, so that many points are fetched from memory at once.
   std::vector<std::uint32_t> doubtful(end - begin);
-  std::size_t count = 0;
-  for (std::size_t point = begin; point < end; ++point) {
-    const GroupId group = nearest_[point];
-    upper_[point] += shifts_[group];
-    lower_[point] -= other_shifts_[group];
-    doubtful[count] = point;
-    count += upper_[point] >= std::max(lower_[point], half_gaps_[group]);
-  }
-  doubtful.resize(count);
+  std::iota(doubtful.begin(), doubtful.end(), begin);
+  const auto drop_settled = [&] {
+    keep_if(doubtful, [&](std::uint32_t point) {
+      return upper_[point] >= std::max(lower_[point], half_gaps_[nearest_[point]]);
+    });
+  };
   if (groups_[begin] != no_group) {
-    count = 0;
-    for (const std::uint32_t point : doubtful) {
-      upper_[point] = std::sqrt(own_distance(point));
-      doubtful[count] = point;
-      count += upper_[point] >= std::max(lower_[point], half_gaps_[nearest_[point]]);
+    for (std::size_t point = begin; point < end; ++point) {
+      upper_[point] += shifts_[nearest_[point]];
+      lower_[point] -= other_shifts_[nearest_[point]];
     }
-    doubtful.resize(count);
+    drop_settled();
+    for (const std::uint32_t point : doubtful) upper_[point] = std::sqrt(own_distance(point));
+    drop_settled();
   }
   std::vector<double> distances(panel.padded_count());
   for (const std::uint32_t point : doubtful) {
     panel.distances(cloud_.points.row(point).data(), distances.data());
-    const auto [centre, least, second] = two_smallest(distances);
-    nearest_[point] = centre;
+    const auto [least, second] = two_smallest(distances);
+    if (distances[nearest_[point]] != least) {
+      nearest_[point] = static_cast<GroupId>(std::find(distances.begin(), distances.end() - 1, least) -
+                                             distances.begin());
+    }
     upper_[point] = std::sqrt(std::max(0.0, least + cloud_.squares[point]));
     lower_[point] = std::sqrt(std::max(0.0, second + cloud_.squares[point]));
   }
@@ -198,26 +220,6 @@ Matrix Cloud::put_back(Matrix centres, double sign) const {
   for (std::size_t row = 0; row < centres.rows; ++row)
     add_multiple(centres.row(row).data(), sign, origin.data(), origin.size());
   return centres;
-}
-
-TwoSmallest two_smallest(std::span<const double> values) {
-  // Four separate races, so that no comparison waits for the one before.
-  const auto smaller = [](Lanes a, Lanes b) { return a < b ? a : b; };
-  const auto larger = [](Lanes a, Lanes b) { return a > b ? a : b; };
-  Lanes least = load_lanes(values.data()), other_least = load_lanes(values.data() + 2);
-  Lanes second = {INFINITY, INFINITY}, other_second = second;
-  for (std::size_t at = 4; at < values.size(); at += 4) {
-    const Lanes value = load_lanes(&values[at]), other = load_lanes(&values[at + 2]);
-    second = smaller(second, larger(least, value));
-    other_second = smaller(other_second, larger(other_least, other));
-    least = smaller(least, value);
-    other_least = smaller(other_least, other);
-  }
-  second = smaller(smaller(second, other_second), larger(least, other_least));
-  least = smaller(least, other_least);
-  const double best = std::min<double>(least[0], least[1]);
-  return {static_cast<GroupId>(std::find(values.begin(), values.end() - 1, best) - values.begin()), best,
-          std::min({second[0], second[1], std::max<double>(least[0], least[1])})};
 }
 
 }  // namespace mesoscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 #include "cluster/kmeans.hpp"
@@ -19,12 +20,15 @@ struct Cloud {
   [[nodiscard]] Matrix put_back(Matrix centres, double sign = 1) const;
 };
 
-struct TwoSmallest {
-  GroupId index;
-  double least, second;
-};
-/// Of what `CentrePanel::distances` writes.
-[[nodiscard]] TwoSmallest two_smallest(std::span<const double> values);
+/// Like `std::erase_if` for the opposite, but with no branch that a processor would have to foresee. The
+/// tests come first, in a loop where none waits for the one before.
+void keep_if(std::vector<std::uint32_t>& points, auto test) {
+  std::vector<std::uint32_t> passed(points.size());
+  std::ranges::transform(points, passed.begin(), test);
+  std::size_t count = 0;
+  for (std::size_t at = 0; at < points.size(); count += passed[at++]) points[count] = points[at];
+  points.resize(count);
+}
 
 /// Centres laid out so that one pass over a point's coordinates serves eight of them.
 class CentrePanel {

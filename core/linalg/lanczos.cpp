@@ -60,6 +60,34 @@ std::vector<double> diagonalise(std::vector<double> diagonal, std::vector<double
   return diagonal;
 }
 
+/// The dot products of `target` with four rows that lie `stride` apart, which read it only once.
+MESOSCOPE_WIDE void dot_four(const double* rows, std::size_t stride, const double* target, std::size_t size,
+                             double* products) {
+  using Four = double __attribute__((vector_size(32)));
+  Four sums[4] = {};
+  const std::size_t whole = size - size % 4;
+  for (std::size_t at = 0; at < whole; at += 4) {
+    Four aim, entries;
+    std::memcpy(&aim, target + at, sizeof aim);
+    for (std::size_t row = 0; row < 4; ++row) {
+      std::memcpy(&entries, rows + row * stride + at, sizeof entries);
+      sums[row] += entries * aim;
+    }
+  }
+  for (std::size_t row = 0; row < 4; ++row) {
+    products[row] = (sums[row][0] + sums[row][1]) + (sums[row][2] + sums[row][3]) +
+                    dot(rows + row * stride + whole, target + whole, size - whole);
+  }
+}
+
+MESOSCOPE_WIDE void subtract_four(const double* __restrict rows, std::size_t stride, double* __restrict target,
+                                  std::size_t size, const double* __restrict parts) {
+  for (std::size_t at = 0; at < size; ++at) {
+    target[at] -= (parts[0] * rows[at] + parts[1] * rows[stride + at]) +
+                  (parts[2] * rows[2 * stride + at] + parts[3] * rows[3 * stride + at]);
+  }
+}
+
 class Lanczos {
  public:
   Lanczos(const Operator& matrix, const EigenOptions& options, const Matrix& found, Random& random,
@@ -246,25 +274,31 @@ EigenPairs lanczos(const Operator& matrix, const EigenOptions& options, const Ma
 double project_out(const double* rows, std::size_t count, std::size_t length,
                    std::initializer_list<double*> targets, const Context& context) {
   if (count == 0) return 0;
-  constexpr std::size_t block = 1024;  // So that the targets stay in the nearest cache.
-  const std::size_t width = count * targets.size();
+  constexpr std::size_t block = 2048;  // So that the targets stay in a near cache.
+  const std::size_t width = count * targets.size(), fours = count - count % 4;
   Matrix sums((length + block - 1) / block, width);
-  parallel_blocks(context, length, block, [&](std::size_t begin, std::size_t end) {
-    double* sum = sums.row(begin / block).data();
-    for (std::size_t row = 0; row < count; ++row) {
-      for (const double* target : targets)
-        *sum++ = dot(rows + row * length + begin, target + begin, end - begin);
-    }
+  // Calls `four` or `one` with a stretch of the rows, that of a target, its size and where its parts are.
+  const auto sweep = [&](bool own_sums, auto four, auto one) {
+    parallel_blocks(context, length, block, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t row = 0; row < count; row += row < fours ? 4 : 1) {
+        const double* stretch = rows + row * length + begin;
+        double* parts = &sums(own_sums ? begin / block : 0, row);
+        for (double* target : targets) {
+          row < fours ? four(stretch, length, target + begin, end - begin, parts)
+                      : one(stretch, target + begin, end - begin, *parts);
+          parts += count;
+        }
+      }
+    });
+  };
+  sweep(true, dot_four, [](const double* row, const double* target, std::size_t size, double& part) {
+    part = dot(row, target, size);
   });
   const std::span<double> parts = sums.row(0);
   for (std::size_t row = 1; row < sums.rows; ++row)
     add_multiple(parts.data(), 1, sums.row(row).data(), width);
-  parallel_blocks(context, length, block, [&](std::size_t begin, std::size_t end) {
-    const double* part = parts.data();
-    for (std::size_t row = 0; row < count; ++row) {
-      for (double* target : targets)
-        add_multiple(target + begin, -*part++, rows + row * length + begin, end - begin);
-    }
+  sweep(false, subtract_four, [](const double* row, double* target, std::size_t size, double part) {
+    add_multiple(target, -part, row, size);
   });
   return std::max(std::ranges::max(parts), -std::ranges::min(parts));
 }

@@ -16,10 +16,11 @@ constexpr std::size_t tile_width = 32768;
 /// A piece of the matrix so narrow that its part of x stays in the cache. Rows of one length come together,
 /// so that the processor can foresee where each ends.
 struct Tile {
-  struct Row {
-    std::uint16_t number, length;
+  struct Run {
+    std::uint32_t rows, length;
   };
-  std::vector<Row> rows;
+  std::vector<Run> runs;
+  std::vector<std::uint16_t> rows;
   std::vector<std::uint16_t> columns;
   std::vector<double> weights;
 };
@@ -29,8 +30,7 @@ std::vector<Tile> cut_band(const SparseSymmetric& matrix, NodeId first, NodeId l
   constexpr std::size_t longest = 64;
   const Adjacency& source = matrix.rows;
   struct Stretch {
-    Tile::Row row;
-    std::uint32_t entry;
+    std::uint32_t row, length, entry;
   };
   std::vector<Tile> tiles((matrix.end - matrix.begin + tile_width - 1) / tile_width);
   std::vector<std::vector<Stretch>> stretches(tiles.size());
@@ -40,9 +40,8 @@ std::vector<Tile> cut_band(const SparseSymmetric& matrix, NodeId first, NodeId l
       const std::size_t tile = (*at - matrix.begin) / tile_width;
       const NodeId* next =
           tile + 1 == tiles.size() ? end : std::lower_bound(at, end, matrix.begin + (tile + 1) * tile_width);
-      stretches[tile].push_back(
-          {{static_cast<std::uint16_t>(row - first), static_cast<std::uint16_t>(next - at)},
-           static_cast<std::uint32_t>(at - source.neighbours.data())});
+      stretches[tile].push_back({row - first, static_cast<std::uint32_t>(next - at),
+                                 static_cast<std::uint32_t>(at - source.neighbours.data())});
       at = next;
     }
   }
@@ -50,22 +49,24 @@ std::vector<Tile> cut_band(const SparseSymmetric& matrix, NodeId first, NodeId l
     std::array<std::uint32_t, longest + 2> places{};
     std::size_t entries = 0;
     for (const Stretch& stretch : stretches[index]) {
-      ++places[std::min<std::size_t>(longest, stretch.row.length) + 1];
-      entries += stretch.row.length;
+      ++places[std::min<std::size_t>(longest, stretch.length) + 1];
+      entries += stretch.length;
     }
     std::partial_sum(places.begin(), places.end(), places.begin());
     std::vector<Stretch> sorted(stretches[index].size());
     for (const Stretch& stretch : stretches[index])
-      sorted[places[std::min<std::size_t>(longest, stretch.row.length)]++] = stretch;
+      sorted[places[std::min<std::size_t>(longest, stretch.length)]++] = stretch;
     Tile& tile = tiles[index];
     tile.columns.resize(entries);
     std::uint16_t* column = tile.columns.data();
-    for (const auto& [row, entry] : sorted) {
+    for (const auto& [row, length, entry] : sorted) {
+      if (tile.runs.empty() || tile.runs.back().length != length) tile.runs.push_back({0, length});
+      ++tile.runs.back().rows;
       tile.rows.push_back(row);
-      column = std::transform(&source.neighbours[entry], &source.neighbours[entry] + row.length, column,
+      column = std::transform(&source.neighbours[entry], &source.neighbours[entry] + length, column,
                               [begin = matrix.begin](NodeId node) { return (node - begin) % tile_width; });
       if (!source.weights.empty())
-        tile.weights.insert(tile.weights.end(), &source.weights[entry], &source.weights[entry] + row.length);
+        tile.weights.insert(tile.weights.end(), &source.weights[entry], &source.weights[entry] + length);
     }
   }
   return tiles;
@@ -78,14 +79,26 @@ template <bool weighted>
   const auto term = [&](std::size_t entry) {
     return weighted ? weights[entry] * x[columns[entry]] : x[columns[entry]];
   };
+  const std::uint16_t* row = tile.rows.data();
   std::size_t entry = 0;
-  for (const Tile::Row row : tile.rows) {
-    const std::size_t end = entry + row.length;
-    double sum = y[row.number];
-    for (; entry + 4 <= end; entry += 4)
-      sum += (term(entry) + term(entry + 1)) + (term(entry + 2) + term(entry + 3));
-    for (; entry < end; ++entry) sum += term(entry);
-    y[row.number] = sum;
+  for (const auto [count, length] : tile.runs) {
+    const std::uint16_t* const last = row + count;
+    for (; last - row >= 4; row += 4, entry += 3 * length) {  // Four sums that do not wait for each other.
+      std::array sums = {y[row[0]], y[row[1]], y[row[2]], y[row[3]]};
+#pragma GCC unroll 1
+      for (const std::size_t end = entry + length; entry < end; ++entry) {
+        for (std::size_t lane = 0; lane < 4; ++lane) sums[lane] += term(entry + lane * length);
+      }
+      for (std::size_t lane = 0; lane < 4; ++lane) y[row[lane]] = sums[lane];
+    }
+    for (; row != last; ++row) {
+      const std::size_t end = entry + length;
+      double sum = y[*row];
+      for (; entry + 4 <= end; entry += 4)
+        sum += (term(entry) + term(entry + 1)) + (term(entry + 2) + term(entry + 3));
+      for (; entry < end; ++entry) sum += term(entry);
+      y[*row] = sum;
+    }
   }
 }
 
