@@ -7,19 +7,21 @@
 #include "catalogue/automatic_in_time.hpp"
 #include "catalogue/catalogue.hpp"
 #include "modularity/optimise.hpp"
+#include "spectral/affinity.hpp"
+#include "spectral/points.hpp"
 
 namespace mesoscope {
 namespace {
 
 /// The id of the method for this kind of data. Where it is empty, block models are fitted to the whole graph.
 std::string_view specialist_for(const Dataset& data) {
-  if (data.kind == DataKind::points) return "";
   if (data.kind == DataKind::sequence) return "";
   if (data.has_layers()) return "";
   return "";
 }
 
-Result run_specialist(const Method& method, const Dataset& data, Settings settings, const Context& context) {
+Result run_specialist(const Method& method, const Dataset& data, Settings settings, const Context& context,
+                      const Settings& chosen = {}) {
   std::vector<std::string> notes = {
       concat("The method chosen for this kind of data is ", method.id, " (", method.title, ").")};
   const auto parameters = blockmodel::fit_parameters();
@@ -30,6 +32,7 @@ Result run_specialist(const Method& method, const Dataset& data, Settings settin
     notes.push_back(concat("It has no use for the setting \"", setting.name, "\"."));
     return true;
   });
+  settings.insert(settings.end(), chosen.begin(), chosen.end());
   Result result = method.run(data, resolve(method.parameters, settings), context);
   result.notes.insert(result.notes.begin(), notes.begin(), notes.end());
   return result;
@@ -62,6 +65,15 @@ Result fit_whole(const Dataset& data, const Settings& settings, const Context& c
 }
 
 Result run_automatic(const Dataset& data, const Settings& settings, const Context& context) {
+  if (data.kind == DataKind::points) {
+    const auto [id, standardise] = choose_point_method(data, context.fork(0).part(0, 0.3));
+    Result result =
+        run_specialist(find_method(id), data, settings, context.part(0.3, 1), {{"standardise", standardise}});
+    if (standardise)
+      result.notes.emplace_back(
+          "The columns seem to have different units, so each was given the same spread.");
+    return result;
+  }
   if (data.kind == DataKind::network && data.has_time())
     return automatic_in_time(data, settings, context,
                              [&](const Context& own) { return fit_whole(data, settings, own); });
@@ -88,7 +100,8 @@ Method automatic_method() {
           {{"T. P. Peixoto (2023). Descriptive vs. Inferential Community Detection in Networks: Pitfalls, "
             "Myths and Half-Truths. Cambridge University Press.",
             "10.1017/9781009118897"}},
-      .inputs = {DataKind::network, DataKind::sequence},
+      .inputs = {DataKind::network, DataKind::points, DataKind::sequence},
+      .requirements = {needs_sound_coordinates},
       .restartable = true,
       .parameters = std::move(parameters),
       .run = run_automatic};

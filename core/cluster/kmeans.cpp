@@ -165,7 +165,8 @@ KMeans best_start(const Cloud& cloud, const KMeansOptions& options, const Contex
     rows.resize(enough);
     const Cloud sample(select_rows(cloud.points, rows));
     Matrix centres = sample.put_back(best_start(sample, options, context.fork(0).part(0, 0.8)).centres);
-    return Lloyd(cloud, std::move(centres), context).run(context.steps, "The first centres are the best for a sample.");
+    return Lloyd(cloud, std::move(centres), context)
+        .run(context.steps, "The first centres are the best for a sample.");
   }
   const auto run = [&](std::size_t start, std::vector<Step>* steps) {
     const Context own = context.fork(start);

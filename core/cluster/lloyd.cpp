@@ -16,13 +16,20 @@ MESOSCOPE_WIDE void add_up_blocks(const double* blocks, std::size_t count, std::
                                   const double* point, double* out) {
   using Eight = double __attribute__((vector_size(CentrePanel::width * sizeof(double))));
   for (std::size_t block = 0; block < count; ++block, out += CentrePanel::width) {
-    Eight sums, coordinates;
-    std::memcpy(&sums, blocks, sizeof sums);
-    blocks += CentrePanel::width;
-    for (std::size_t axis = 0; axis < dimensions; ++axis, blocks += CentrePanel::width) {
-      std::memcpy(&coordinates, blocks, sizeof coordinates);
+    Eight sums, other_sums{}, coordinates;  // Two sums, so that neither waits for its last addition.
+    const auto next = [&](Eight& target) {
+      std::memcpy(&target, blocks, sizeof target);
+      blocks += CentrePanel::width;
+    };
+    next(sums);
+    for (std::size_t axis = 0; axis < dimensions; ++axis) {
+      next(coordinates);
       sums += point[axis] * coordinates;
+      if (++axis == dimensions) break;
+      next(coordinates);
+      other_sums += point[axis] * coordinates;
     }
+    sums += other_sums;
     std::memcpy(out, &sums, sizeof sums);
   }
 }
@@ -133,8 +140,8 @@ double Lloyd::own_distance(std::size_t point) const {
     panel.distances(cloud_.points.row(point).data(), distances.data());
     const auto [least, second] = two_smallest(distances);
     if (distances[nearest_[point]] != least) {
-      nearest_[point] = static_cast<GroupId>(std::find(distances.begin(), distances.end() - 1, least) -
-                                             distances.begin());
+      nearest_[point] =
+          static_cast<GroupId>(std::find(distances.begin(), distances.end() - 1, least) - distances.begin());
     }
     upper_[point] = std::sqrt(std::max(0.0, least + cloud_.squares[point]));
     lower_[point] = std::sqrt(std::max(0.0, second + cloud_.squares[point]));

@@ -80,8 +80,9 @@ MESOSCOPE_WIDE void dot_four(const double* rows, std::size_t stride, const doubl
   }
 }
 
-MESOSCOPE_WIDE void subtract_four(const double* __restrict rows, std::size_t stride, double* __restrict target,
-                                  std::size_t size, const double* __restrict parts) {
+MESOSCOPE_WIDE void subtract_four(const double* __restrict rows, std::size_t stride,
+                                  double* __restrict target, std::size_t size,
+                                  const double* __restrict parts) {
   for (std::size_t at = 0; at < size; ++at) {
     target[at] -= (parts[0] * rows[at] + parts[1] * rows[stride + at]) +
                   (parts[2] * rows[2 * stride + at] + parts[3] * rows[3 * stride + at]);

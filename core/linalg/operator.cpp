@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 #include <numeric>
+#include <utility>
 
 #include "base/parallel.hpp"
 
@@ -25,14 +26,48 @@ struct Tile {
   std::vector<double> weights;
 };
 
-/// The tiles of the rows `first` to `last`, from left to right.
-std::vector<Tile> cut_band(const SparseSymmetric& matrix, NodeId first, NodeId last) {
-  constexpr std::size_t longest = 64;
+constexpr std::size_t octet_patterns = 256;
+
+/// Dense rows of ones, with each eight columns as one entry that names their pattern. A product then looks up
+/// sums that it has made once for all the rows (the method of the Four Russians).
+Adjacency by_octets(const SparseSymmetric& matrix) {
+  Adjacency packed;
+  packed.offsets.assign(matrix.begin + 1, 0);
+  std::vector<std::uint8_t> patterns((matrix.end - matrix.begin + 7) / 8);
+  packed.neighbours.resize(patterns.size() * (matrix.end - matrix.begin) + 1);
+  std::uint32_t count = 0;
+  for (NodeId row = matrix.begin; row < matrix.end; ++row) {
+    std::uint32_t pattern = 0, previous = 0;
+    for (const NodeId node : matrix.rows.row(row)) {
+      const NodeId column = node - matrix.begin;
+      pattern = pattern * (column / 8 == previous) | 1U << column % 8;
+      patterns[previous = column / 8] = pattern;
+    }
+    for (std::size_t octet = 0; octet < patterns.size(); ++octet) {
+      packed.neighbours[count] = matrix.begin + octet * octet_patterns + patterns[octet];
+      count += std::exchange(patterns[octet], 0) != 0;
+    }
+    packed.offsets.push_back(count);
+  }
+  return packed;
+}
+
+[[gnu::noinline]] void add_up_octets(std::span<const double> x, double* sums) {
+  for (std::size_t column = 0; column < x.size(); ++column) {
+    double* own = sums + column / 8 * octet_patterns;
+    const std::size_t bit = 1U << column % 8;
+    std::transform(own, own + bit, own + bit, [value = x[column]](double sum) { return sum + value; });
+  }
+}
+
+/// The tiles of the rows `first` to `last`, from left to right over `width` columns.
+std::vector<Tile> cut_band(const SparseSymmetric& matrix, std::size_t width, NodeId first, NodeId last) {
+  constexpr std::size_t longest = 128;
   const Adjacency& source = matrix.rows;
   struct Stretch {
     std::uint32_t row, length, entry;
   };
-  std::vector<Tile> tiles((matrix.end - matrix.begin + tile_width - 1) / tile_width);
+  std::vector<Tile> tiles((width + tile_width - 1) / tile_width);
   std::vector<std::vector<Stretch>> stretches(tiles.size());
   for (NodeId row = first; row < last; ++row) {
     const NodeId* const end = source.neighbours.data() + source.offsets[row + 1];
@@ -106,24 +141,35 @@ class TiledMatrix {
  public:
   TiledMatrix(const SparseSymmetric& matrix, const Context& context) : context_(context) {
     const std::size_t size = matrix.end - matrix.begin;
+    const std::size_t entries = matrix.rows.offsets[matrix.end] - matrix.rows.offsets[matrix.begin];
     // Waking threads costs more than a small product does.
-    if (matrix.rows.offsets[matrix.end] - matrix.rows.offsets[matrix.begin] < 100'000) context_.threads = 1;
+    if (entries < 100'000) context_.threads = 1;
     if (!matrix.scale.empty())
       scale_.assign(matrix.scale.begin() + matrix.begin, matrix.scale.begin() + matrix.end);
     if (!matrix.diagonal.empty())
       diagonal_.assign(matrix.diagonal.begin() + matrix.begin, matrix.diagonal.begin() + matrix.end);
     scaled_ = scale_;
+    const bool dense =
+        matrix.rows.weights.empty() && entries / std::max<std::size_t>(size, 1) > 64 + size / 8;
+    if (dense) octet_sums_.resize((size + 7) / 8 * octet_patterns);
+    const Adjacency packed = dense ? by_octets(matrix) : Adjacency();
+    const SparseSymmetric source{dense ? packed : matrix.rows, {}, {}, matrix.begin, matrix.end};
+    width_ = dense ? octet_sums_.size() : size;
     bands_.resize((size + tile_height - 1) / tile_height);
     parallel_blocks(context_, size, tile_height, [&](std::size_t begin, std::size_t end) {
-      bands_[begin / tile_height] = cut_band(matrix, matrix.begin + begin, matrix.begin + end);
+      bands_[begin / tile_height] = cut_band(source, width_, matrix.begin + begin, matrix.begin + end);
     });
   }
 
   void apply(std::span<const double> x, std::span<double> y) {
     for (std::size_t row = 0; row < scale_.size(); ++row) scaled_[row] = scale_[row] * x[row];
     const double* source = scale_.empty() ? x.data() : scaled_.data();
+    if (!octet_sums_.empty()) {
+      add_up_octets({source, x.size()}, octet_sums_.data());
+      source = octet_sums_.data();
+    }
     std::ranges::fill(y, 0);
-    for (std::size_t left = 0; left < x.size(); left += tile_width) {
+    for (std::size_t left = 0; left < width_; left += tile_width) {
       parallel_for(context_, bands_.size(), [&](std::size_t band) {
         const Tile& tile = bands_[band][left / tile_width];
         (tile.weights.empty() ? add_product<false> : add_product<true>)(tile, source + left,
@@ -137,7 +183,8 @@ class TiledMatrix {
  private:
   Context context_;
   std::vector<std::vector<Tile>> bands_;
-  std::vector<double> scale_, diagonal_, scaled_;
+  std::vector<double> scale_, diagonal_, scaled_, octet_sums_;
+  std::size_t width_;
 };
 
 }  // namespace

@@ -172,6 +172,14 @@ std::optional<std::string> scale_warning(const Dataset& data) {
                 "differ, use --standardise.");
 }
 
+bool has_unlike_units(const Dataset& data) {
+  Matrix points = data.points;
+  std::vector<double> variances = column_variances(points);
+  std::erase(variances, 0);
+  std::ranges::sort(variances);
+  return !variances.empty() && variances.back() > 100 * variances[(variances.size() - 1) / 2];
+}
+
 std::string needs_sound_coordinates(const Dataset& data) {
   if (data.kind != DataKind::points) return "";
   if (data.points.columns == 0) return "The table has no column of numbers.";

@@ -31,6 +31,8 @@ struct AffinityOptions {
 [[nodiscard]] Matrix point_coordinates(const Dataset& data, bool standardise);
 /// A warning if one column's units drown the others; else nothing.
 [[nodiscard]] std::optional<std::string> scale_warning(const Dataset& data);
+/// Whether one column's spread is over ten times that of the middling one, as happens when units differ.
+[[nodiscard]] bool has_unlike_units(const Dataset& data);
 /// A `Requirement`: points have coordinates, whose squares a number can hold.
 [[nodiscard]] std::string needs_sound_coordinates(const Dataset& data);
 

@@ -102,9 +102,11 @@ GroupPlan plan_by_gaps(const MainParts& parts, const Spectrum& spectrum, std::sp
     // With no clear step, a component stays whole, unless that would leave nearly all the points in one
     // group.
     const bool dominant = size > 0.8 * parts.starts.back();
-    if (widest < 1 && dominant)
+    if (widest < 1 && dominant) {
+      result.set_score("clear_gap", 0);
       result.notes.emplace_back(
           "No gap between the eigenvalues is clear, so the number of groups is a guess.");
+    }
     plan.k += static_cast<int>(plan.shares.emplace_back(widest >= 1.3 || dominant ? best : 1));
   }
   plan.dimensions = plan.k;

@@ -182,7 +182,8 @@ std::vector<Method> cut_and_point_methods(const Papers& papers) {
                 {"P. J. Rousseeuw (1987). Silhouettes: a graphical aid to the interpretation and validation "
                  "of cluster analysis. Journal of Computational and Applied Mathematics 20, 53.",
                  "10.1016/0377-0427(87)90125-7"}},
-           .departures = "Starts are drawn by greedy k-means++. After the best of them, two groups are "
+           .departures = "Starts are drawn by greedy k-means++, and in a large table run on a sample. After "
+                         "the best of them, two groups are "
                          "merged and a third split wherever that lowers the inertia. The silhouette is taken "
                          "on a sample of 2,000 to 5,000 points.",
            .inputs = {DataKind::points},

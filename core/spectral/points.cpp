@@ -7,6 +7,7 @@
 #include "linalg/dense.hpp"
 #include "spectral/affinity.hpp"
 #include "spectral/grouping.hpp"
+#include "spectral/laplacian.hpp"
 
 namespace mesoscope {
 namespace {
@@ -87,6 +88,21 @@ Result mixture_groups(const Dataset& data, const PointOptions& options, const Co
                     {.blurs = column_blurs(result.embedding)}},
                    result, context);
   return finish(data, options, "BIC", std::move(result));
+}
+
+PointMethod choose_point_method(const Dataset& data, const Context& context) {
+  const bool standardise = has_unlike_units(data);
+  if (data.points.columns > 12) return {"spectral", standardise};
+  std::vector<NodeId> rows = context.random().permutation(data.node_count());
+  rows.resize(std::min<std::size_t>(rows.size(), 1500));
+  Dataset sample = make_dataset(make_graph(rows.size(), {}));
+  sample.kind = DataKind::points;
+  sample.points = select_rows(point_coordinates(data, standardise), rows);
+  sample.coordinate_names = data.coordinate_names;
+  const Result shapes = spectral_groups(sample, {}, context.part(0, 0.3));
+  if (shapes.score("clear_gap") == 0) return {"gmm", standardise};
+  const GroupId clouds = group_count(mixture_groups(sample, {}, context.part(0.3, 1)).groups);
+  return {clouds > 2 * group_count(shapes.groups) ? "spectral" : "gmm", standardise};
 }
 
 }  // namespace mesoscope

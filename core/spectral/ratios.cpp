@@ -21,6 +21,9 @@ EigenOrder order_of(const RatioOptions& options) {
   return options.disassortative ? EigenOrder::magnitude : EigenOrder::highest;
 }
 
+/// Digits beyond the first few move no node, so a large network is spared their cost.
+bool is_large(const MainParts& parts) { return parts.graph->edge_count > 200'000; }
+
 /// Each vector over the first of its own component, times its share of that one's value if `weighted`. The
 /// first vectors of further components become marks that keep those far apart.
 Matrix ratios_of(const NetworkMatrix& matrix, const Spectrum& spectrum, std::uint32_t count, bool weighted,
@@ -58,7 +61,7 @@ void cluster_ratios(const MainParts& parts, const NetworkMatrix& matrix, const G
                                        {.count = count + (tested ? 1 : 0),
                                         .rough = 3,
                                         .order = order_of(options),
-                                        .tolerance = 1e-9,
+                                        .tolerance = is_large(parts) ? 1e-6 : 1e-9,
                                         .most_products = static_cast<std::uint64_t>(options.solver_steps)},
                                        context.fork(2).part(0, 0.7), plan.shares);
   note_convergence(spectrum.converged, result);
@@ -123,7 +126,8 @@ NetworkMatrix katz_matrix(const MainParts& parts, const ProximityOptions& option
                0.95 / radius, ", or leave it out."));
   }
   result.set_score("beta", matrix.katz_decay);
-  matrix.katz_terms = static_cast<int>(std::ceil(math::log(1e-8 * (1 - decay)) / math::log(decay)));
+  matrix.katz_terms = static_cast<int>(
+      std::ceil(math::log((is_large(parts) ? 1e-3 : 1e-8) * (1 - decay)) / math::log(decay)));
   std::vector<double> degrees(size);
   network_operator(matrix, 0, size, context).apply(std::vector<double>(size, 1), degrees);
   normalise_with_delta(matrix, degrees, options.plus.delta);

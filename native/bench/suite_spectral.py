@@ -116,29 +116,33 @@ def mixtures() -> None:
 def kmeans() -> None:
     from sklearn.cluster import KMeans
 
-    harness.print_heading(
-        "k-means, 10 starts (target 2x)",
-        ["Points", "Dimensions", "K", "Ours", "scikit-learn", "Ratio", "Inertia, ours over theirs"],
-    )
+    columns = [
+        "Points",
+        "Dimensions",
+        "K",
+        "Starts",
+        "Ours",
+        "scikit-learn",
+        "Ratio",
+        "Inertia, ours over theirs",
+    ]
+    harness.print_heading("k-means (target 2x)", columns)
 
-    def compare(points: int, dimensions: int, k: int, spread: float) -> None:
+    def compare(points: int, dimensions: int, k: int, spread: float, starts: int) -> None:
         path = generated("blobs", "blobs", points=points, dimensions=dimensions, k=k, spread=spread)
-        table = numpy.genfromtxt(path, delimiter=",", names=True)
-        rows = numpy.column_stack([table[f"x{axis + 1}"] for axis in range(dimensions)])
-        seconds, [fit, *_] = harness.timed(lambda: KMeans(k, n_init=10, random_state=1).fit(rows), 3)
-        ours = harness.probe("kmeans", path, k=k, starts=10, repeats=3)
+        with path.open() as file:
+            axes = [place for place, name in enumerate(next(file).split(",")) if name.startswith("x")]
+            rows = numpy.loadtxt(file, delimiter=",", usecols=axes)
+        seconds, [fit, *_] = harness.timed(lambda: KMeans(k, n_init=starts, random_state=1).fit(rows), 3)
+        ours = harness.probe("kmeans", path, k=k, starts=starts, repeats=3)
+        times = duration(ours["seconds"]), duration(seconds), ratio(seconds, ours["seconds"])
         harness.print_row(
-            f"{points:,}",
-            dimensions,
-            k,
-            duration(ours["seconds"]),
-            duration(seconds),
-            ratio(seconds, ours["seconds"]),
-            f"{ours['inertia'] / fit.inertia_:.4f}",
+            f"{points:,}", dimensions, k, starts, *times, f"{ours['inertia'] / fit.inertia_:.4f}"
         )
 
     for shape in [(1200, 3, 3, 2), (100_000, 2, 10, 2), (100_000, 16, 16, 2), (20_000, 64, 50, 1)]:
-        compare(*shape)
+        for starts in (1, 10):
+            compare(*shape, starts)
 
 
 def links(networks: dict[str, Path]) -> None:

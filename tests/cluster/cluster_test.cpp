@@ -82,6 +82,16 @@ TEST_CASE("relocation mends a poor start, and copies of one point stay together"
   CHECK(agreement(copies, kmeans(copies.points, {.k = 5}).groups) == 1);
 }
 
+TEST_CASE("a far group is found even if the sample for the starts misses it", "[cluster]") {
+  for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+    Matrix points = blob_points({.points = 30'000, .k = 3}, {.seed = seed}).points;
+    points(0, 0) = points(1, 0) = 2000;
+    const KMeans fit = kmeans(points, {.k = 4, .starts = 2}, {.seed = seed});
+    CHECK(group_sizes(fit.groups)[fit.groups[0]] == 2);
+    CHECK(fit.inertia < 1.001 * kmeans(points, {.k = 4, .starts = 2, .relocate = false}).inertia);
+  }
+}
+
 TEST_CASE("on the irises, inertia, silhouette and BIC are scikit-learn's", "[cluster]") {
   const Matrix points = iris().points;
   const KMeans fit = kmeans(points, {.k = 3});

@@ -122,6 +122,24 @@ TEST_CASE("a product of many tiles is right, and the same on two threads", "[lin
   }
 }
 
+TEST_CASE("a dense block of ones is multiplied by octets as it would be by entries", "[linalg]") {
+  constexpr NodeId begin = 5, end = 1106;
+  Random random(1);
+  EdgeList edges;
+  std::vector<double> x(end - begin), y(x.size()), expected(x.size());
+  for (double& value : x) value = random.below(1000);
+  for (NodeId row = begin; row < end; ++row) {
+    for (NodeId column = begin; column < row; ++column) {
+      if (!random.chance(0.3)) continue;
+      edges.add(row, column, 1);
+      expected[row - begin] += x[column - begin];
+      expected[column - begin] += x[row - begin];
+    }
+  }
+  sparse_operator({make_graph(end + 2, edges).out, {}, {}, begin, end}).apply(x, y);
+  CHECK(y == expected);
+}
+
 TEST_CASE("a guess saves products, and a wrong one hides nothing", "[linalg]") {
   std::vector<double> values(2000);
   for (std::size_t index = 0; index < values.size(); ++index)

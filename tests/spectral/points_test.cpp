@@ -80,3 +80,18 @@ TEST_CASE("blobs are counted, and standardising undoes a change of units", "[spe
   CHECK(raw.notes.at(0).ends_with("--standardise."));
   CHECK(agreement(data, "spectral", {{"k", 4.0}, {"standardise", true}}) > *raw.score("ari") + 0.3);
 }
+
+TEST_CASE("auto gives shapes to spectral clustering and clouds to a mixture", "[spectral][statistical]") {
+  const auto check = [](const Dataset& data, const std::string& method, double least) {
+    const Result result = run(data, {.method = "auto", .truth = "group"});
+    INFO(data.name << ": " << result.notes.at(0));
+    CHECK(result.notes.at(0).find(" is " + method) != std::string::npos);
+    CHECK(*result.score("ari") >= least);
+  };
+  for (const char* shape : {"moons", "circles"}) check(generate(shape), "spectral", 1);
+  check(generate("blobs", {{"k", 1.0}}), "gmm", 1);
+  check(generate("blobs", {{"k", 5.0}, {"spread", 1.4}}), "gmm", 0.85);
+  Dataset wide = generate("blobs", {{"k", 4.0}, {"dimensions", 20.0}, {"spread", 0.6}});
+  for (NodeId point = 0; point < wide.node_count(); ++point) wide.points(point, 0) = 1e4 * std::sin(point);
+  check(wide, "spectral", 0.95);
+}
