@@ -1,6 +1,53 @@
 #include "blockmodel/blocks.hpp"
 
 namespace mesoscope::blockmodel {
+namespace {
+
+void gather(Move& move, const Network& network, const Partition& groups, std::span<const NodeId> nodes,
+            const auto& is_lifted) {
+  const GroupId* group_of = groups.data();
+  const Graph& graph = network.graph;
+  move.restart(group_of[nodes[0]]);
+  move.nodes = nodes;
+  move.size = static_cast<Count>(nodes.size());
+  // An edge within the nodes is met from both of its ends, and counted from one.
+  const auto walk = [&](const Graph& amounts, NodeId node, auto& inside, const auto& add) {
+    using Amount = std::remove_reference_t<decltype(inside)>;
+    amounts.out.for_each(node, [&](NodeId other, double amount) {
+      if (!is_lifted(other)) return add(group_of[other], static_cast<Amount>(amount), Amount{0});
+      if (graph.directed || node <= other) inside += static_cast<Amount>(amount);
+    });
+    if (!graph.directed) return;
+    amounts.in.for_each(node, [&](NodeId other, double amount) {
+      if (!is_lifted(other)) add(group_of[other], Amount{0}, static_cast<Amount>(amount));
+    });
+  };
+  for (const NodeId node : nodes) {
+    move.out_degree += network.out_degrees[node];
+    move.in_degree += network.in_degrees[node];
+    walk(graph, node, move.edges.inside,
+         [&](GroupId group, Count out, Count in) { move.add_edges(group, out, in); });
+    for (std::size_t payload = 0; payload < move.payloads.size(); ++payload) {
+      Share<double>& share = move.payloads[payload];
+      walk(network.payloads[payload], node, share.inside, [&](GroupId group, double out, double in) {
+        share.out[group] += out;
+        share.in[group] += in;
+      });
+    }
+  }
+}
+
+}  // namespace
+
+void Move::pick_up(const Network& network, const Partition& groups, std::span<const NodeId> lifted,
+                   std::span<std::uint8_t> flags) {
+  if (lifted.size() == 1)
+    return gather(*this, network, groups, lifted, [node = lifted[0]](NodeId other) { return other == node; });
+  for (const NodeId node : lifted) flags[node] = 1;
+  gather(*this, network, groups, lifted,
+         [is_lifted = flags.data()](NodeId other) { return is_lifted[other] != 0; });
+  for (const NodeId node : lifted) flags[node] = 0;
+}
 
 void Move::restart(GroupId group) {
   linked.add_if(true, from);
@@ -11,6 +58,7 @@ void Move::restart(GroupId group) {
   clear(edges);
   for (Share<double>& share : payloads) clear(share);
   linked.clear();
+  ++serial;
   from = group;
   size = out_degree = in_degree = 0;
 }
@@ -28,7 +76,7 @@ Blocks::Blocks(const Network& network, const Partition& groups, GroupId capacity
     : Blocks(capacity, network.directed()) {
   for (NodeId node = 0; node < network.node_count(); ++node) {
     const GroupId group = groups[node];
-    if (sizes[group]++ == 0) ++count;
+    if (sizes[group]++ == 0) ++count, ++type_counts[network.type(node)];
     out_degrees[group] += network.out_degrees[node];
     in_degrees[group] += network.in_degrees[node];
     types[group] = network.type(node);
@@ -42,7 +90,7 @@ Blocks Blocks::coarser() const {
   Blocks above(group_count(parents), directed);
   for (GroupId row = 0; row < capacity(); ++row) {
     if (sizes[row] == 0) continue;
-    if (above.sizes[parents[row]]++ == 0) ++above.count;
+    if (above.sizes[parents[row]]++ == 0) ++above.count, ++above.type_counts[0];
     for (GroupId column = directed ? 0 : row; column < capacity(); ++column) {
       if (edges(row, column) != 0) above.edges.add(parents[row], parents[column], edges(row, column));
     }
@@ -62,9 +110,10 @@ void Blocks::apply(const Move& move, GroupId to, Count arriving) {
   };
   place(move.from, -1);
   place(to, 1);
+  type_counts[types[move.from]] = count_without(move, types[move.from]);
   count = count_without(move);
   sizes[move.from] -= move.size;
-  if (sizes[to] == 0) ++count;
+  if (sizes[to] == 0) ++count, ++type_counts[types[to]];
   sizes[to] += arriving;
 }
 

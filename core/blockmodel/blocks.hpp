@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -53,12 +54,17 @@ struct Move {
   GroupList linked;  ///< The groups other than `from` that the nodes have edges with.
   Share<Count> edges;
   std::vector<Share<double>> payloads;
+  std::uint64_t serial = 0;  ///< Changes whenever other nodes are picked up.
 
   Move(GroupId capacity, std::size_t payload_count)
       : linked(capacity), edges(capacity), payloads(payload_count, Share<double>(capacity)) {}
 
   /// Empties it, in time proportional to `linked`.
   void restart(GroupId group);
+  /// The nodes must share a group, and the span must outlive the move. Several nodes need `flags`, a 0 for
+  /// each node of the network, which are left as they were.
+  void pick_up(const Network& network, const Partition& groups, std::span<const NodeId> lifted,
+               std::span<std::uint8_t> flags);
   void add_edges(GroupId group, Count out, Count in) {
     linked.add_if((edges.out[group] | edges.in[group] | static_cast<Count>(group == from)) == 0, group);
     edges.out[group] += out;
@@ -118,7 +124,8 @@ class PairTable {
 /// Groups are numbered below a fixed capacity, and any of them may be empty.
 struct Blocks {
   bool directed;
-  GroupId count = 0;  ///< Of the groups that are not empty.
+  GroupId count = 0;                              ///< Of the groups that are not empty.
+  std::array<GroupId, most_types> type_counts{};  ///< The same for each type.
   std::vector<Count> sizes, out_degrees, in_degrees;
   std::vector<std::uint8_t> types;
   std::vector<GroupId> parents;  ///< In the level above; all 0 if there is none.
@@ -141,6 +148,9 @@ struct Blocks {
     return sizes[group] - (group == move.from ? move.size : 0);
   }
   GroupId count_without(const Move& move) const { return count - (sizes[move.from] == move.size ? 1 : 0); }
+  GroupId count_without(const Move& move, std::uint8_t type) const {
+    return type_counts[type] - (types[move.from] == type ? count - count_without(move) : 0);
+  }
   Count edges_without(const Move& move, GroupId row, GroupId column) const {
     return edges(row, column) - move.edges.brings(move.from, row, column, directed);
   }

@@ -231,6 +231,9 @@ void run_chain(const Model& model, Fit fit, bool fixed_count, int sweeps, const 
   };
   record(concat("The chain starts with ", counted(fit.groups(), "group"), '.'));
   std::unique_ptr<State> state;
+  // These take about as long as the single moves. Their number must not follow the state, or it would bias
+  // it.
+  const GroupId attempts = 2 + fit.groups() / 8;
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     context.progress(static_cast<double>(sweep) / sweeps, "Sampling");
     // A state is made afresh when the levels above it have changed, or when it runs short of room.
@@ -240,7 +243,7 @@ void run_chain(const Model& model, Fit fit, bool fixed_count, int sweeps, const 
     }
     Chain chain(*state, fixed_count, random, context);
     const std::uint32_t moves = chain.move_nodes();
-    for (int attempt = 0; attempt < 2; ++attempt) chain.merge_or_split();
+    for (int attempt = 0; attempt < attempts; ++attempt) chain.merge_or_split();
     fit = state->fit();
     sweep_above(model, fit, random, context);
     record(concat("In sweep ", sweep + 1, ", ", counted(moves, "node"),

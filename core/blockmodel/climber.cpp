@@ -59,6 +59,11 @@ void Climber::draw_targets(std::span<const NodeId> nodes, std::uint32_t near, st
     if (!few) add_target(groups[neighbour]);
     if (draw < far) add_target(groups[state_.network().neighbour(neighbour, bits & 0xffffffff)]);
   }
+  const auto& kin = state_.network().kin;
+  for (std::uint32_t draw = 0; kin && draw < far; ++draw) {
+    const NodeId node = nodes[random_.below(count)];
+    add_target(groups[kin(node, random_)]);
+  }
 }
 
 bool Climber::can_leave(GroupId group, std::size_t size) const {
@@ -110,6 +115,16 @@ void Climber::stir() {
     if (choose(temperature)) unsettle_around({&node, 1});
     leads_[node] = static_cast<float>(lead_);
   }
+}
+
+bool Climber::offer(std::span<const NodeId> nodes, std::span<const GroupId> targets, double temperature) {
+  start_targets(state_.groups()[nodes[0]]);
+  for (const GroupId group : targets) {
+    if (state_.blocks().sizes[group] > 0) add_target(group);
+  }
+  if (targets_.size() == 1 || !can_leave(targets_[0], nodes.size())) return false;
+  state_.lift(nodes);
+  return choose(temperature);
 }
 
 void Climber::settle(int most) {

@@ -18,6 +18,8 @@ class Climber {
   /// draws one. A node whose group wins by a wide lead is passed over until changes around it use the lead
   /// up.
   void sweep(double temperature = 0);
+  /// The same for some nodes of one group, which move together, and given targets. Says whether they moved.
+  bool offer(std::span<const NodeId> nodes, std::span<const GroupId> targets, double temperature = 0);
   /// Greedy sweeps, until one gains little or `most` are done.
   void settle(int most);
   /// Casts doubt on every node, for when the groups themselves have changed.

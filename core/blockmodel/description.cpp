@@ -46,7 +46,7 @@ double partition_length(const Partition& groups, std::span<const std::uint8_t> t
   const LogFactorial log_factorial;
   const std::vector<std::uint32_t> sizes = group_sizes(groups);
   std::vector<bool> seen(sizes.size());
-  std::array<Count, 256> nodes_of_type{}, groups_of_type{};
+  std::array<Count, most_types> nodes_of_type{}, groups_of_type{};
   double length = 0;
   for (std::size_t node = 0; node < groups.size(); ++node) {
     const std::uint8_t type = types.empty() ? 0 : types[node];

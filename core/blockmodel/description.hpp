@@ -29,9 +29,11 @@ struct Description {
   double partition = 0;    ///< The nodes' groups.
   double edge_counts = 0;  ///< The edges between groups, with all the upper levels.
   double weights = 0;
+  double layers = 0;  ///< Which layers the nodes are in, and how merged layers come apart.
+  double tags = 0;    ///< All about the tags of an annotated network.
   WeightKind weight_kind = WeightKind::ignore;
 
-  double total() const { return adjacency + degrees + partition + edge_counts + weights; }
+  double total() const { return adjacency + degrees + partition + edge_counts + weights + layers + tags; }
 };
 
 /// Of a data set, given a group for each node at each level, finest first. The sides of a two-mode

@@ -143,12 +143,17 @@ Table terms_table(const Description& found, const Description& none) {
                                    {"Degrees", &Description::degrees},
                                    {"Groups", &Description::partition},
                                    {"Block matrix", &Description::edge_counts},
-                                   {"Weights", &Description::weights}}) {
-    if (found.*term == 0 && (term == &Description::degrees || term == &Description::weights)) continue;
+                                   {"Weights", &Description::weights},
+                                   {"Layers", &Description::layers},
+                                   {"Tags", &Description::tags}}) {
+    if (found.*term == 0 && none.*term == 0 && term != &Description::edge_counts) continue;
     table.columns[0].texts.emplace_back(name);
     table.columns[1].numbers.push_back(found.*term);
     table.columns[2].numbers.push_back(none.*term);
   }
+  table.columns[0].texts.emplace_back("Total");
+  table.columns[1].numbers.push_back(found.total());
+  table.columns[2].numbers.push_back(none.total());
   return table;
 }
 
@@ -232,6 +237,28 @@ Figure weights_figure(const Graph& graph, const Weights& weights, const Partitio
                       .series = {std::move(observed), std::move(fitted)}}}};
 }
 
+Figure rivals_figure(const std::vector<std::string>& names, const std::vector<double>& excess) {
+  Series stems{.mark = Mark::segments,
+               .x = std::vector(names.size(), 0.0),
+               .y = std::vector(names.size(), 0.0),
+               .x2 = excess};
+  std::iota(stems.y.begin(), stems.y.end(), 0);
+  stems.y2 = stems.y;
+  stems.sizes.assign(names.size(), 2);
+  Series ends{.x = excess, .y = stems.y, .sizes = stems.sizes};
+  return {.id = "models",
+          .title = "The models tried",
+          .caption =
+              "All describe the same data, and the one at zero does it most briefly. Every 2.3 nats more "
+              "make a model ten times less likely.",
+          .panels = {{.x = {.label = "Nats longer than the best"},
+                      .y = {.reversed = true,
+                            .low = -0.5,
+                            .high = static_cast<double>(names.size()) - 0.5,
+                            .categories = names},
+                      .series = {std::move(stems), std::move(ends)}}}};
+}
+
 Figure trace_figure(const Posterior& posterior) {
   std::vector<double> sweeps, lengths, counts;
   for (std::size_t sweep = 0; sweep < posterior.lengths.size();
@@ -249,23 +276,28 @@ Figure trace_figure(const Posterior& posterior) {
           "more samples.",
       .panels = {curve_panel(axis, {.label = length_label}, sweeps, lengths),
                  curve_panel(axis, {.label = "Groups", .scale = Scale::whole}, sweeps, counts)}};
-  for (Panel& panel : figure.panels)
-    panel.series.push_back(marker(posterior.warm_up + 0.5, "End of warm-up"));
+  figure.panels[0].series.push_back(marker(posterior.warm_up + 0.5, ""));
+  figure.panels[1].series.push_back(marker(posterior.warm_up + 0.5, "End of warm-up"));
   return figure;
 }
 
 Figure group_counts_figure(const Table& counts) {
+  const std::vector<double>& numbers = counts.columns[0].numbers;
   return {
       .id = "group-counts",
       .title = "How many groups",
       .caption =
           "The share of the samples that have each number of groups. It often peaks above the single best "
           "fit, because there are more ways to form more groups.",
-      .panels = {
-          {.x = {.label = "Number of groups", .scale = Scale::whole},
-           .y = {.label = "Probability"},
-           .series = {
-               {.mark = Mark::bars, .x = counts.columns[0].numbers, .y = counts.columns[1].numbers}}}}};
+      .panels = {{.x = {.label = "Number of groups",
+                        .scale = Scale::whole,
+                        .low = std::max(0.5, numbers.front() - 2.5),
+                        .high = numbers.back() + 2.5},
+                  .y = {.label = "Probability"},
+                  .series = {{.mark = Mark::bars,
+                              .x = numbers,
+                              .y = counts.columns[1].numbers,
+                              .sizes = std::vector(numbers.size(), 0.8)}}}}};
 }
 
 }  // namespace mesoscope::blockmodel

@@ -17,6 +17,8 @@ namespace mesoscope::blockmodel {
 [[nodiscard]] Figure terms_figure(const Table& terms);
 /// The fitted distribution of the weights over the observed one.
 [[nodiscard]] Figure weights_figure(const Graph& graph, const Weights& weights, const Partition& groups);
+/// How much longer each model's description is than the shortest.
+[[nodiscard]] Figure rivals_figure(const std::vector<std::string>& names, const std::vector<double>& excess);
 [[nodiscard]] Figure trace_figure(const Posterior& posterior);
 /// From a table of numbers of groups and their probabilities.
 [[nodiscard]] Figure group_counts_figure(const Table& counts);

@@ -83,8 +83,11 @@ class MultigraphsTerm final : public Term {
 
 class EdgeCountsTerm final : public Term {
  public:
-  EdgeCountsTerm(const Blocks& blocks, Count edges, std::span<const Partition> above)
-      : bottom_(blocks), edges_(edges), multigraphs_(blocks.capacity()) {
+  EdgeCountsTerm(const Blocks& blocks, Count edges, std::span<const Partition> above, Upper part)
+      : bottom_(blocks),
+        edges_(part == Upper::groups ? 0 : edges),
+        part_(part),
+        multigraphs_(blocks.capacity()) {
     for (std::size_t level = 0; level < above.size(); ++level) {
       Blocks coarser = (level == 0 ? blocks : levels_.back().blocks).coarser();
       if (level + 1 < above.size())
@@ -153,8 +156,10 @@ class EdgeCountsTerm final : public Term {
 
   /// `nodes` counts the groups of the level below, without the move.
   double level_cost(const Level& level, Arrival arrival, Count nodes) {
-    double cost = multigraphs_.cost(level.blocks, level.move, arrival.group, arrival.is_new ? 1 : 0);
-    if (!arrival.is_new) return cost;
+    double cost = part_ == Upper::groups
+                      ? 0
+                      : multigraphs_.cost(level.blocks, level.move, arrival.group, arrival.is_new ? 1 : 0);
+    if (!arrival.is_new || part_ == Upper::edges) return cost;
     const Count size = level.blocks.size_without(level.move, arrival.group);
     const GroupId groups = level.blocks.count_without(level.move);
     if (nodes > 0) cost -= sizes_length(nodes, groups);
@@ -174,6 +179,7 @@ class EdgeCountsTerm final : public Term {
 
   const Blocks& bottom_;
   Count edges_;
+  Upper part_;
   Multigraphs multigraphs_;
   std::vector<Level> levels_;
   std::vector<Arrival> arrivals_;
@@ -182,8 +188,9 @@ class EdgeCountsTerm final : public Term {
 
 }  // namespace
 
-std::unique_ptr<Term> edge_counts_term(const Blocks& blocks, Count edges, std::span<const Partition> above) {
-  return std::make_unique<EdgeCountsTerm>(blocks, edges, above);
+std::unique_ptr<Term> edge_counts_term(const Blocks& blocks, Count edges, std::span<const Partition> above,
+                                       Upper part) {
+  return std::make_unique<EdgeCountsTerm>(blocks, edges, above, part);
 }
 
 std::unique_ptr<Term> multigraphs_term(const Blocks& blocks) {

@@ -121,7 +121,7 @@ void Improver::anneal(Fit& fit, int sweeps) {
 void Improver::survey(Fit& fit) {
   State state(model_, fit, 0);
   Climber climber(state, 1, random_, context_);
-  while (climber.merge(1 + state.blocks().count / 4, true) > 0) keep(state, fit);
+  while (climber.merge(std::max(1, state.blocks().count / 4), true) > 0) keep(state, fit);
 }
 
 void Improver::keep(const State& state, Fit& best) {

@@ -2,14 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "blockmodel/figures.hpp"
-#include "blockmodel/posterior.hpp"
-#include "blockmodel/verdict.hpp"
-#include "graph/operations.hpp"
+#include "blockmodel/report.hpp"
 
 namespace mesoscope::blockmodel {
 namespace {
@@ -43,22 +40,6 @@ std::vector<std::string> notes_on(const Dataset& data, const Fitted& fitted) {
   return notes;
 }
 
-Table groups_table(const Graph& blocks, const Partition& groups) {
-  const std::vector<std::uint32_t> sizes = group_sizes(groups);
-  std::vector<double> numbers(sizes.size()), inside(sizes.size(), 0), outside(sizes.size(), 0);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  blocks.for_each_edge([&](NodeId source, NodeId target, double edges) {
-    (source == target ? inside : outside)[source] += edges;
-    if (source != target) outside[target] += edges;
-  });
-  return {.name = "blocks",
-          .title = "The groups and their edges",
-          .columns = {{.name = "group", .numbers = numbers},
-                      {.name = "nodes", .numbers = {sizes.begin(), sizes.end()}},
-                      {.name = "edges_inside", .numbers = inside},
-                      {.name = "edges_outside", .numbers = outside}}};
-}
-
 /// The best fit with its nodes dealt out at random, each type among its own groups.
 Fit random_start(const Fitted& fitted, const Context& context) {
   Random random = context.random(3);
@@ -72,43 +53,6 @@ Fit random_start(const Fitted& fitted, const Context& context) {
     for (std::size_t at = 0; at < nodes.size(); ++at) levels[0][nodes[at]] = best.levels[0][nodes[order[at]]];
   }
   return {levels, fitted.model->length(levels)};
-}
-
-void add_uncertainty(const Posterior& posterior, const Context& context, Result& result) {
-  result.memberships = marginals(posterior.samples, result.groups, context);
-  Table table{.name = "memberships",
-              .title = "How sure each node's group is",
-              .columns = {{"node"}, {"group"}, {"probability"}, {"other_group"}, {"other_probability"}}};
-  double certainty = 0;
-  for (NodeId node = 0; node < result.groups.size(); ++node) {
-    const std::span<const GroupId> groups = result.memberships.groups_of(node);
-    const std::span<const double> shares = result.memberships.shares_of(node);
-    const std::size_t own = std::ranges::find(groups, result.groups[node]) - groups.begin();
-    const std::size_t other = own == 0 ? 1 : 0;
-    const auto share = [&](std::size_t at) { return at < shares.size() ? shares[at] : 0; };
-    table.columns[0].nodes.push_back(node);
-    table.columns[1].numbers.push_back(result.groups[node]);
-    table.columns[2].numbers.push_back(share(own));
-    table.columns[3].texts.push_back(other < groups.size() ? std::to_string(groups[other]) : "");
-    table.columns[4].numbers.push_back(share(other));
-    certainty += share(own) / static_cast<double>(result.groups.size());
-  }
-  const std::span<const double> counts = std::span(posterior.counts).subspan(posterior.warm_up);
-  std::map<double, double> chances;
-  for (const double count : counts) chances[count] += 1 / static_cast<double>(counts.size());
-  Table numbers{
-      .name = "group_counts", .title = "How many groups there are", .columns = {{"groups"}, {"probability"}}};
-  for (const auto& [count, chance] : chances) {
-    numbers.columns[0].numbers.push_back(count);
-    numbers.columns[1].numbers.push_back(chance);
-  }
-  result.set_score("mean_groups",
-                   std::accumulate(counts.begin(), counts.end(), 0.0) / static_cast<double>(counts.size()));
-  result.set_score("mean_certainty", certainty);
-  result.figures.push_back(group_counts_figure(numbers));
-  result.figures.push_back(trace_figure(posterior));
-  result.tables.push_back(std::move(table));
-  result.tables.push_back(std::move(numbers));
 }
 
 }  // namespace
@@ -142,29 +86,16 @@ Fitted fit_model(const Dataset& data, Structure structure, const Options& option
 
 Result report(const Dataset& data, const Fitted& fitted) {
   const BlockModel& model = *fitted.model;
-  const Network& network = model.network();
-  std::vector<Partition> levels = levels_of_nodes(fitted.outcome.best.levels);
-  Result result{
-      .groups = levels[0], .notes = notes_on(data, fitted), .objective = fitted.outcome.best.length};
-  const Description found = model.describe(fitted.outcome.best.levels);
-  const Description none = model.describe({network.coarsest()});
-  const Graph blocks = quotient(network.graph, result.groups);
-  result.verdict = verdict(network, result.groups, blocks, found, none);
-  result.scores = {
-      {"groups", static_cast<double>(blocks.node_count())},
-      {model.form().degree_corrected ? "description_length" : "description_length_plain", found.total()},
-      {"description_length_without_groups", none.total()},
-      {"evidence", none.total() - found.total()}};
-  if (!model.form().degree_corrected) result.set_score("description_length", found.total());
-  result.tables = {groups_table(blocks, result.groups), terms_table(found, none)};
-  if (levels.size() > 1) result.figures.push_back(hierarchy_figure(levels));
-  result.figures.push_back(block_matrix_figure(blocks, levels));
-  result.figures.push_back(lengths_figure(fitted.outcome));
-  result.figures.push_back(terms_figure(result.tables[1]));
+  const Levels& levels = fitted.outcome.best.levels;
+  Result result = report_groups(model.network(), levels, model.describe(levels),
+                                model.describe({model.network().coarsest()}));
+  result.notes = notes_on(data, fitted);
+  if (!model.form().degree_corrected) result.set_score("description_length_plain", result.objective);
+  result.figures.insert(result.figures.end() - 1, lengths_figure(fitted.outcome));
   if (model.weights()) result.figures.push_back(weights_figure(data.graph, *model.weights(), result.groups));
-  if (fitted.structure == Structure::nested) {
-    result.set_score("levels", static_cast<double>(levels.size()));
-    result.levels = std::move(levels);
+  if (fitted.structure == Structure::nested && result.levels.empty()) {
+    result.set_score("levels", 1);
+    result.levels = {result.groups};
   }
   return result;
 }
@@ -195,18 +126,17 @@ Result infer_best(const Dataset& data, const Options& options, const Context& co
     fits[1] =
         fit_model(data, Structure::nested, options, context.part(0.25, 0.8), fits[0].outcome.best.levels[0]);
   });
-  Table table{.name = "models",
-              .title = "The models tried",
-              .columns = {{"model"}, {"groups"}, {"description_length"}}};
+  std::vector<Rival> rivals;
   const Fitted* best = fits.data();
   for (const Fitted& fitted : fits) {
     if (fitted.outcome.best.length < best->outcome.best.length - 1e-6) best = &fitted;
-    table.columns[0].texts.push_back(structure_name(fitted.structure));
-    table.columns[1].numbers.push_back(fitted.outcome.best.groups());
-    table.columns[2].numbers.push_back(fitted.outcome.best.length);
+    rivals.push_back(
+        {structure_name(fitted.structure), fitted.outcome.best.groups(), fitted.outcome.best.length});
   }
   Result result = report(data, *best);
-  result.tables.insert(result.tables.begin(), std::move(table));
+  add_rivals(rivals, result);
+  std::ranges::rotate(result.figures,
+                      result.figures.begin() + 1);  // The groups matter more than the contest.
   if (group_count(result.groups) > 1) {
     result.notes.insert(result.notes.begin(),
                         concat("The ", structure_name(best->structure),

@@ -51,12 +51,8 @@ Terms BlockModel::terms(const Blocks& blocks, const Levels& levels) const {
   } else {
     terms.push_back(planted_term(blocks, network_.edges(), form_.mixing));
   }
-  terms.push_back(ends_term(blocks, form_.degree_corrected));
   terms.push_back(partition_term(blocks));
-  if (form_.degree_corrected) {
-    terms.push_back(degrees_term(blocks, network_, levels[0], false));
-    if (network_.directed()) terms.push_back(degrees_term(blocks, network_, levels[0], true));
-  }
+  add_node_terms(terms, blocks, network_, levels[0], form_.degree_corrected);
   if (weights_) terms.push_back(weights_term(blocks, *weights_));
   return terms;
 }

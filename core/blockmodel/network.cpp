@@ -34,6 +34,10 @@ Network::Network(Graph multigraph, std::vector<std::uint8_t> node_types)
   in_classes = directed() ? degree_classes(in_degrees) : out_classes;
 }
 
+const Graph& Network::view(Random& random) const {
+  return views.empty() || random.chance(0.25) ? graph : views[random.below(views.size())];
+}
+
 Partition Network::coarsest() const {
   return types.empty() ? Partition(node_count(), 0) : canonical({types.begin(), types.end()});
 }
@@ -100,6 +104,14 @@ void compact(std::span<Partition> levels) {
     }
     if (level + 1 < levels.size()) levels[level + 1] = std::move(parents);
   }
+}
+
+std::vector<GroupId> numbers_led_by(const Partition& main, GroupId count) {
+  std::vector<GroupId> numbers = canonical_numbers(main);
+  GroupId next = group_count(numbers);
+  numbers.resize(count, no_group);
+  for (GroupId& number : numbers) number = number == no_group ? next++ : number;
+  return numbers;
 }
 
 Partition intersection(const Partition& first, const Partition& second) {

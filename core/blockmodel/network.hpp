@@ -1,12 +1,17 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
+#include "base/random.hpp"
 #include "blockmodel/counting.hpp"
 #include "graph/dataset.hpp"
 
 namespace mesoscope::blockmodel {
+
+/// The two sides of a two-mode network, and its tags.
+inline constexpr std::size_t most_types = 3;
 
 /// What a block model divides into groups: the nodes of a multigraph.
 struct Network {
@@ -18,6 +23,12 @@ struct Network {
   std::vector<Graph> payloads;
   std::vector<Count> out_degrees, in_degrees;  ///< The same if undirected; a loop then counts twice.
   Partition out_classes, in_classes;           ///< The distinct degrees, numbered without gaps.
+
+  // What a richer model can tell the search.
+  std::size_t layer_count = 0;  ///< The further tables of pairs of groups that its terms keep.
+  std::vector<Graph> views;     ///< Parts of `graph` that may show groups which the whole hides.
+  /// Draws a node that may belong with the given one, for a reason that the edges do not show.
+  std::function<NodeId(NodeId, Random&)> kin;
 
   /// @throws DataError if there are too many edges to count.
   explicit Network(Graph multigraph, std::vector<std::uint8_t> node_types = {});
@@ -36,6 +47,8 @@ struct Network {
     const std::uint32_t out = graph.out.degree(node);
     return index < out ? graph.out.row(node)[index] : graph.in.row(node)[index - out];
   }
+  /// One of the views, or the whole graph.
+  const Graph& view(Random& random) const;
   /// The fewest groups there can be: one for each type.
   [[nodiscard]] Partition coarsest() const;
 };
@@ -55,6 +68,8 @@ using Levels = std::vector<Partition>;
 [[nodiscard]] std::vector<Partition> levels_of_nodes(const Levels& levels);
 /// Closes the gaps in each level's numbering, and drops what the level above says of the missing groups.
 void compact(std::span<Partition> levels);
+/// A new number for each of `count` groups: canonical for those in `main`, and then the others in order.
+[[nodiscard]] std::vector<GroupId> numbers_led_by(const Partition& main, GroupId count);
 /// The common refinement of two partitions.
 [[nodiscard]] Partition intersection(const Partition& first, const Partition& second);
 

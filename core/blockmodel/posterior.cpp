@@ -78,14 +78,19 @@ class Votes {
 }  // namespace
 
 Posterior sample_posterior(const Model& model, const Fit& start, bool fixed_count, int samples,
-                           const Context& context) {
+                           const Context& context, std::optional<NodeId> subjects) {
   Posterior posterior{.warm_up = samples / 4, .best = start};
   const auto stride = static_cast<int>(1 + std::int64_t{samples} * model.network().node_count() / 25'000'000);
   run_chain(model, start, fixed_count, posterior.warm_up + samples, context, [&](int sweep, const Fit& fit) {
     posterior.lengths.push_back(fit.length);
-    posterior.counts.push_back(fit.groups());
+    Fit sample = fit;
+    if (subjects) {
+      sample.levels[0].resize(*subjects);
+      compact(sample.levels);
+    }
+    posterior.counts.push_back(sample.groups());
     if (sweep >= posterior.warm_up && (sweep - posterior.warm_up) % stride == 0)
-      posterior.samples.push_back(fit);
+      posterior.samples.push_back(std::move(sample));
     if (fit.length < posterior.best.length) posterior.best = fit;
   });
   posterior.best.length = model.length(posterior.best.levels);

@@ -16,8 +16,9 @@ struct Posterior {
   Fit best;                     ///< The shortest description on the way, with its exact length.
 };
 
+/// With `subjects`, the samples and the counts leave out all later nodes, such as tags.
 [[nodiscard]] Posterior sample_posterior(const Model& model, const Fit& start, bool fixed_count, int samples,
-                                         const Context& context);
+                                         const Context& context, std::optional<NodeId> subjects = {});
 
 /// The share of the samples in which each node is in each group, once they have been relabelled to agree with
 /// each other (Peixoto, doi:10.1103/PhysRevX.11.021003). The groups of `reference` keep their numbers.

@@ -83,7 +83,7 @@ NodeLists low_degree_parts(const State& state, Random& random) {
 }
 
 NodeLists profile_parts(const State& state, Random& random) {
-  const Graph& graph = state.network().graph;
+  const Graph& graph = state.network().view(random);
   const Partition& groups = state.groups();
   const GroupId capacity = state.blocks().capacity();
   NodeLists profiles;  // The group at the far end of each edge, with the two directions kept apart.
@@ -125,7 +125,7 @@ NodeLists profile_parts(const State& state, Random& random) {
 }
 
 NodeLists spectral_parts(const State& state, Random& random) {
-  const Graph& graph = state.network().graph;
+  const Graph& graph = state.network().view(random);
   std::vector<float> values(graph.node_count()), between(graph.node_count());
   for (float& value : values) value = static_cast<float>(random.uniform(-1, 1));
   // Nodes are alike if they point to the same nodes; or, every other time, if the same nodes point to them.

@@ -17,7 +17,7 @@ Blocks blocks_of(const Network& network, const Fit& fit, GroupId room) {
 }  // namespace
 
 GroupId group_limit(const Network& network) {
-  return static_cast<GroupId>(4096 / std::sqrt(1 + network.payloads.size()));
+  return static_cast<GroupId>(4096 / std::sqrt(1 + network.payloads.size() + network.layer_count));
 }
 
 State::State(const Model& model, const Fit& fit, GroupId room)
@@ -56,49 +56,13 @@ GroupId State::spare(GroupId like) {
   return group;
 }
 
-void State::gather(std::span<const NodeId> nodes, const auto& is_lifted) {
-  const GroupId* group_of = groups().data();
-  const Graph& graph = network_.graph;
-  move_.restart(group_of[nodes[0]]);
-  move_.nodes = nodes;
-  move_.size = static_cast<Count>(nodes.size());
-  // An edge within the nodes is met from both of its ends, and counted from one.
-  const auto walk = [&](const Graph& amounts, NodeId node, auto& inside, const auto& add) {
-    using Amount = std::remove_reference_t<decltype(inside)>;
-    amounts.out.for_each(node, [&](NodeId other, double amount) {
-      if (!is_lifted(other)) return add(group_of[other], static_cast<Amount>(amount), Amount{0});
-      if (graph.directed || node <= other) inside += static_cast<Amount>(amount);
-    });
-    if (!graph.directed) return;
-    amounts.in.for_each(node, [&](NodeId other, double amount) {
-      if (!is_lifted(other)) add(group_of[other], Amount{0}, static_cast<Amount>(amount));
-    });
-  };
-  for (const NodeId node : nodes) {
-    move_.out_degree += network_.out_degrees[node];
-    move_.in_degree += network_.in_degrees[node];
-    walk(graph, node, move_.edges.inside,
-         [&](GroupId group, Count out, Count in) { move_.add_edges(group, out, in); });
-    for (std::size_t payload = 0; payload < move_.payloads.size(); ++payload) {
-      Share<double>& share = move_.payloads[payload];
-      walk(network_.payloads[payload], node, share.inside, [&](GroupId group, double out, double in) {
-        share.out[group] += out;
-        share.in[group] += in;
-      });
-    }
-  }
-}
-
 const Move& State::lift(NodeId node) {
   lifted_.assign(1, node);
-  gather(lifted_, [node](NodeId other) { return other == node; });
-  return move_;
+  return lift(lifted_);
 }
 
 const Move& State::lift(std::span<const NodeId> nodes) {
-  for (const NodeId node : nodes) is_lifted_[node] = 1;
-  gather(nodes, [flags = is_lifted_.data()](NodeId other) { return flags[other] != 0; });
-  for (const NodeId node : nodes) is_lifted_[node] = 0;
+  move_.pick_up(network_, groups(), nodes, is_lifted_);
   return move_;
 }
 

@@ -51,8 +51,6 @@ class State {
   void drop(GroupId to) { drop(to, change(to)); }
 
  private:
-  void gather(std::span<const NodeId> nodes, const auto& is_lifted);
-
   const Network& network_;
   Levels levels_;
   double length_;

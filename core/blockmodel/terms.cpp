@@ -91,10 +91,8 @@ class EndsTerm final : public Term {
 class PartitionTerm final : public Term {
  public:
   explicit PartitionTerm(const Blocks& blocks) : blocks_(blocks) {
-    for (GroupId group = 0; group < blocks.capacity(); ++group) {
+    for (GroupId group = 0; group < blocks.capacity(); ++group)
       nodes_[blocks.types[group]] += blocks.sizes[group];
-      if (blocks.sizes[group] > 0) ++groups_[blocks.types[group]];
-    }
   }
 
   void add_costs(const Move& move, std::span<const GroupId> targets, std::span<double> costs) override {
@@ -103,18 +101,14 @@ class PartitionTerm final : public Term {
       costs[at] -= log_factorial_.rise(size, move.size);
       if (size > 0) continue;
       const Count gaps = nodes_[blocks_.types[move.from]] - 1;
-      const Count others = groups_[blocks_.types[move.from]] - (blocks_.count - blocks_.count_without(move));
+      const Count others = blocks_.count_without(move, blocks_.types[move.from]);
       costs[at] += log_factorial_.choose(gaps, others) - log_factorial_.choose(gaps, others - 1);
     }
   }
 
-  void apply(const Move& move, GroupId to) override {
-    groups_[blocks_.types[to]] += (blocks_.sizes[to] == 0) - (blocks_.sizes[move.from] == move.size);
-  }
-
  private:
   const Blocks& blocks_;
-  std::array<Count, 256> nodes_{}, groups_{};  ///< Of each type.
+  std::array<Count, most_types> nodes_{};  ///< Of each type.
   LogFactorial log_factorial_;
 };
 
@@ -255,9 +249,12 @@ std::unique_ptr<Term> ends_term(const Blocks& blocks, bool degree_corrected) {
 
 std::unique_ptr<Term> partition_term(const Blocks& blocks) { return std::make_unique<PartitionTerm>(blocks); }
 
-std::unique_ptr<Term> degrees_term(const Blocks& blocks, const Network& network, const Partition& groups,
-                                   bool incoming) {
-  return std::make_unique<DegreesTerm>(blocks, network, groups, incoming);
+void add_node_terms(Terms& terms, const Blocks& blocks, const Network& network, const Partition& groups,
+                    bool degree_corrected) {
+  terms.push_back(ends_term(blocks, degree_corrected));
+  if (!degree_corrected) return;
+  terms.push_back(std::make_unique<DegreesTerm>(blocks, network, groups, false));
+  if (network.directed()) terms.push_back(std::make_unique<DegreesTerm>(blocks, network, groups, true));
 }
 
 std::unique_ptr<Term> weights_term(const Blocks& blocks, const Weights& weights) {

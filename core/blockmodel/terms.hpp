@@ -28,17 +28,20 @@ using Terms = std::vector<std::unique_ptr<Term>>;
 [[nodiscard]] std::unique_ptr<Term> ends_term(const Blocks& blocks, bool degree_corrected);
 /// `partition_length`.
 [[nodiscard]] std::unique_ptr<Term> partition_term(const Blocks& blocks);
-/// `degrees_length`, of the degrees that come in or of those that go out.
-[[nodiscard]] std::unique_ptr<Term> degrees_term(const Blocks& blocks, const Network& network,
-                                                 const Partition& groups, bool incoming);
+/// Adds `ends_term` and, if degree-corrected, a term for `degrees_length` in each direction.
+void add_node_terms(Terms& terms, const Blocks& blocks, const Network& network, const Partition& groups,
+                    bool degree_corrected);
 /// `Weights::length`, from the first of the payloads. The weights must outlive it.
 [[nodiscard]] std::unique_ptr<Term> weights_term(const Blocks& blocks, const Weights& weights);
 /// In a planted partition, both `pairs_term` and `edge_counts_term`.
 [[nodiscard]] std::unique_ptr<Term> planted_term(const Blocks& blocks, Count edges, Mixing mixing);
 
+/// Layers each pay for their own edges, and only once for the groups of the upper levels that they share.
+enum class Upper { all, edges, groups };
 /// `edge_counts_length` under the levels above, the first of which `blocks.parents` already holds.
 [[nodiscard]] std::unique_ptr<Term> edge_counts_term(const Blocks& blocks, Count edges,
-                                                     std::span<const Partition> above);
+                                                     std::span<const Partition> above,
+                                                     Upper part = Upper::all);
 /// The adjacency of an upper level, where all multigraphs with the same blocks are equally likely.
 [[nodiscard]] std::unique_ptr<Term> multigraphs_term(const Blocks& blocks);
 

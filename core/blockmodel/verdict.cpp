@@ -96,8 +96,9 @@ std::string evidence_text(double nats) {
                 " to 1)");
 }
 
-std::string verdict(const Network& network, const Partition& groups, const Graph& blocks,
-                    const Description& found, const Description& none) {
+std::string verdict(const Network& network, std::span<const Partition> node_levels, const Description& found,
+                    const Description& none) {
+  const Partition& groups = node_levels[0];
   if (network.edges() == 0) return "There are no edges, and so nothing to tell groups by.";
   const GroupId count = group_count(groups);
   if (count == group_count(network.coarsest())) {
@@ -111,12 +112,21 @@ std::string verdict(const Network& network, const Partition& groups, const Graph
                                 "arranged as a core and its periphery",
                                 "two-sided, with most ties running between two camps",
                                 "mixed, each with its own pattern of ties to the others"};
-  const Pattern pattern =
-      network.types.empty() ? pattern_of(blocks, group_sizes(groups)) : Pattern::two_sided;
+  const auto pattern_at = [&](const Partition& level) {
+    return network.types.empty() ? pattern_of(quotient(network.graph, level), group_sizes(level))
+                                 : Pattern::two_sided;
+  };
+  const Pattern pattern = pattern_at(groups);
   const bool by_weights =
       evidence > 0 && pattern == Pattern::mixed && none.weights - found.weights > 0.75 * evidence;
-  const std::string sort = by_weights ? "set apart mainly by the weights of their ties"
-                                      : sorts.at(static_cast<std::size_t>(pattern));
+  std::string sort = by_weights ? "set apart mainly by the weights of their ties"
+                                : sorts.at(static_cast<std::size_t>(pattern));
+  for (const Partition& level : node_levels.subspan(1)) {
+    if (pattern != Pattern::mixed || group_count(level) == 1 || pattern_at(level) != Pattern::communities)
+      continue;
+    sort += concat(", and which together form ", counted(group_count(level), "community", "communities"));
+    break;
+  }
   if (evidence <= 0) {
     return concat("The best ", counted(count, "group"), " are ", sort,
                   ", but the evidence is for no groups at all, ", "and it is ", evidence_text(-evidence),

@@ -16,7 +16,7 @@ enum class Pattern { communities, core_periphery, two_sided, mixed };
 
 /// How many groups there are, of what sort, and how strong the evidence is, in one sentence. `none` describes
 /// the network with no groups.
-[[nodiscard]] std::string verdict(const Network& network, const Partition& groups, const Graph& blocks,
+[[nodiscard]] std::string verdict(const Network& network, std::span<const Partition> node_levels,
                                   const Description& found, const Description& none);
 
 }  // namespace mesoscope::blockmodel

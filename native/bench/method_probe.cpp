@@ -2,6 +2,10 @@
 #include "catalogue/scoring.hpp"
 #include "probe.hpp"
 
+#ifdef __EMSCRIPTEN__
+#include <emscripten/heap.h>
+#endif
+
 namespace mesoscope::bench {
 namespace {
 
@@ -21,6 +25,9 @@ const Probe run_probe("run", [](Arguments& arguments) {
   result.request = request;
   add_common_scores(data, result);
   result.set_score("seconds", seconds);
+#ifdef __EMSCRIPTEN__
+  result.set_score("megabytes", static_cast<double>(emscripten_get_heap_size()) / (1 << 20));
+#endif
   return result.scores;
 });
 
