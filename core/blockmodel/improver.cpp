@@ -26,6 +26,14 @@ NodeLists parts_by(Split split, const State& state, Climber& climber, Random& ra
   }
 }
 
+void cool(Climber& climber, int sweeps, double hot, double cold) {
+  for (int done = 0; done < sweeps; ++done) {
+    climber.sweep(std::lerp(hot, cold, static_cast<double>(done) / sweeps));
+    climber.stir();
+  }
+  climber.settle(4);
+}
+
 }  // namespace
 
 Improver::Improver(const Model& model, std::optional<int> k, Random& random, const Context& context)
@@ -73,6 +81,24 @@ Fit Improver::from_above() {
   return found.length < best.length ? found : best;
 }
 
+Fit Improver::patiently(int sweeps) {
+  const Levels coarsest = {network_.coarsest()};
+  State state(model_, {coarsest, model_.length(coarsest)}, 7 * group_count(coarsest[0]));
+  Climber climber(state, fewest_, random_, context_);
+  Fit best{coarsest, unreachable};
+  const auto anneal_and_keep = [&](int count) {
+    cool(climber, count, 0.9, 0.4);
+    keep(state, best);
+  };
+  for (int round = 0; round < 3; ++round) {
+    climber.split(spectral_parts(state, random_));
+    anneal_and_keep(sweeps);
+  }
+  while (state.blocks().count > 2 && climber.merge(1 + state.blocks().count / 8, true) > 0)
+    anneal_and_keep(sweeps / 2);
+  return best;
+}
+
 Fit Improver::from(Levels levels, GroupId most) {
   const double length = model_.length(levels);
   const GroupId missing = std::max(0, fewest_ - group_count(levels[0]));
@@ -108,11 +134,7 @@ void Improver::improve(Fit& fit, Split split, const std::function<void(Fit&)>& a
 void Improver::anneal(Fit& fit, int sweeps) {
   State state(model_, fit, 0);
   Climber climber(state, fewest_, random_, context_);
-  for (int left = sweeps; left > 0; --left) {
-    climber.sweep(static_cast<double>(left) / sweeps);
-    climber.stir();
-  }
-  climber.settle(4);
+  cool(climber, sweeps, 1, 0);
   climber.stir();
   climber.settle(4);
   keep(state, fit);

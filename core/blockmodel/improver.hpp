@@ -28,6 +28,9 @@ class Improver {
   [[nodiscard]] Fit from_below(bool nested);
   /// From one group for each type, by splitting. It finds groups whose nodes avoid each other.
   [[nodiscard]] Fit from_above();
+  /// The same for a pattern so faint that greedy moves would lock noise in: the nodes are annealed after each
+  /// split, and after each merge on the way back.
+  [[nodiscard]] Fit patiently(int sweeps);
   /// From any partition, which is merged whatever the cost until it has at most `most` groups.
   [[nodiscard]] Fit from(Levels levels, GroupId most);
 

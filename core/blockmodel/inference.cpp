@@ -30,9 +30,7 @@ std::vector<std::string> notes_on(const Dataset& data, const Fitted& fitted) {
                            ? "This model looks for communities, so its groups may hold nodes of both sides."
                            : "The two sides of the network were taken as known, and no group mixes them.");
   }
-  if (data.has_time() || data.has_layers())
-    notes.push_back(
-        concat("All ", data.has_time() ? "times" : "layers", " were taken together as one network."));
+  note_pooling(data, notes);
   if (fitted.outcome.best.groups() > group_limit(model.network()) * 0.7) {
     notes.push_back(concat("The search is near its limit of ", counted(group_limit(model.network()), "group"),
                            ", so there may be more than it found."));

@@ -8,9 +8,7 @@ namespace blockmodel {
 Parameters<SearchOptions> search_parameters() {
   return Parameters<SearchOptions>()
       .add("k", &SearchOptions::k, at_least(1), "The number of groups. Left out, the data decides.")
-      .add("effort", &SearchOptions::effort, between(0.1, 1000),
-           "How long to search. Twice the effort takes about twice the time, and usually finds a shorter "
-           "description.");
+      .add("effort", &SearchOptions::effort, effort_range, effort_help);
 }
 
 Parameters<Options> fit_parameters() {
@@ -25,18 +23,12 @@ Parameters<Options> fit_parameters() {
 namespace {
 
 Parameters<Options> model_parameters() {
-  return fit_parameters().add(
-      "degree_corrected", &Options::degree_corrected,
-      "Let the nodes of a group differ in their numbers of ties. Without it, hubs tend to "
-      "form groups of their own.");
+  return fit_parameters().add("degree_corrected", &Options::degree_corrected, degree_corrected_help);
 }
 
 Parameters<Options> sampling_parameters() {
   return model_parameters()
-      .add("samples", &Options::samples, between(0, 100'000),
-           "Draw this many partitions from the posterior, to show how sure each node's group is. A few "
-           "hundred "
-           "are usually enough; 0 gives the best fit alone.")
+      .add("samples", &Options::samples, samples_range, samples_help)
       .advanced()
       .choice(
           "chain_start", &Options::chain_start, {"best", "random"},

@@ -44,6 +44,14 @@ Partition Network::coarsest() const {
 
 bool counts_edges(const Dataset& data) { return data.multigraph || !data.graph.weighted(); }
 
+Count parallel_edges(double weight) {
+  if (weight < 0 || weight != std::floor(weight) || weight > 1e9) {
+    throw DataError(concat("The weight ", weight, " cannot count parallel edges. Read the network without ",
+                           "the multigraph setting."));
+  }
+  return static_cast<Count>(weight);
+}
+
 Graph multigraph_of(const Dataset& data) {
   Graph graph = data.graph;
   if (!counts_edges(data)) {
@@ -53,11 +61,7 @@ Graph multigraph_of(const Dataset& data) {
   if (!graph.weighted()) return graph;
   EdgeList edges;
   graph.for_each_edge([&](NodeId source, NodeId target, double weight) {
-    if (weight < 0 || weight != std::floor(weight)) {
-      throw DataError(concat("The weight ", weight, " cannot count parallel edges. Read the network without ",
-                             "the multigraph setting."));
-    }
-    if (weight > 0) edges.add(source, target, weight);
+    if (parallel_edges(weight) > 0) edges.add(source, target, weight);
   });
   return make_graph(graph.node_count(), edges, graph.directed);
 }

@@ -55,6 +55,8 @@ struct Network {
 
 /// Whether the weights of a data set count parallel edges. If not, they are measurements on the edges.
 [[nodiscard]] bool counts_edges(const Dataset& data);
+/// The edges that a weight counts. @throws DataError
+[[nodiscard]] Count parallel_edges(double weight);
 /// The edges of a data set without their measurements. @throws DataError
 [[nodiscard]] Graph multigraph_of(const Dataset& data);
 

@@ -4,6 +4,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "base/text.hpp"
 #include "blockmodel/figures.hpp"
 #include "blockmodel/verdict.hpp"
 #include "figure/charts.hpp"
@@ -104,9 +105,14 @@ void add_rivals(std::span<const Rival> rivals, Result& result) {
   result.tables.insert(result.tables.begin(), std::move(table));
 }
 
-void note_unused_weights(const Dataset& data, Result& result) {
-  const bool rows = data.events.edges.size() > 0;
-  if (data.multigraph || (rows ? data.events.edges.weights.empty() : !data.graph.weighted())) return;
+void note_pooling(const Dataset& data, std::vector<std::string>& notes) {
+  if (data.has_time() || data.has_layers())
+    notes.push_back(
+        concat("All ", data.has_time() ? "times" : "layers", " were taken together as one network."));
+}
+
+void note_unused_weights(const Dataset& data, bool weighted, Result& result) {
+  if (data.multigraph || !weighted) return;
   result.notes.emplace_back(
       "This model has no place for weights, so each tie counted once. If the weights count repeated ties, "
       "read "

@@ -21,7 +21,10 @@ struct Rival {
 };
 /// A table and a figure of models that describe the same data, which go before all others.
 void add_rivals(std::span<const Rival> rivals, Result& result);
-/// For a model that takes each row of the data as one edge, or as several if weights count them.
-void note_unused_weights(const Dataset& data, Result& result);
+/// For a model that knows nothing of times and layers.
+void note_pooling(const Dataset& data, std::vector<std::string>& notes);
+/// For a model that takes each tie as one edge, or as several if weights count them. `weighted` says whether
+/// its ties have any.
+void note_unused_weights(const Dataset& data, bool weighted, Result& result);
 
 }  // namespace mesoscope::blockmodel

@@ -43,8 +43,9 @@ void check_k(const Network& network, std::optional<int> k) {
   }
 }
 
-Fit first_fit(const Model& model, Improver& improver) {
-  improver.set_bar(model.length({model.network().coarsest()}));
+Fit first_fit(const Model& model, Improver& improver, const SearchOptions& options) {
+  const double none = model.length({model.network().coarsest()});
+  improver.set_bar(none);
   Fit best = improver.from_below(false);
   // Where well-knit clusters lead to many groups, splitting those will find whatever else there is.
   if (best.groups() >= 10) return best;
@@ -54,6 +55,10 @@ Fit first_fit(const Model& model, Improver& improver) {
         improver.from({intersection(best.levels[0], other.levels[0])}, 2 * (best.groups() + other.groups()));
     if (both.length < best.length) best = std::move(both);
   }
+  if (other.length < best.length) best = std::move(other);
+  // "No groups" is a strong claim, so a weak pattern or none earns a closer look.
+  if (none - best.length > 0.05 * model.network().edges()) return best;
+  other = improver.patiently(static_cast<int>(std::ceil(10 * options.effort)));
   return other.length < best.length ? other : best;
 }
 
@@ -62,7 +67,8 @@ Fit flat_rounds(const Model& model, Improver& improver, const SearchOptions& opt
   const Network& network = model.network();
   check_k(network, options.k);
   context.progress(0, "Finding groups");
-  Fit fit = start.empty() ? first_fit(model, improver) : improver.from({start}, group_limit(network));
+  Fit fit =
+      start.empty() ? first_fit(model, improver, options) : improver.from({start}, group_limit(network));
   const int least = steps(4, network, options);
   Schedule schedule;
   for (int round = 0; round < 2 * least; ++round) {

@@ -15,8 +15,8 @@ namespace {
 
 /// The id of the method for this kind of data. Where it is empty, block models are fitted to the whole graph.
 std::string_view specialist_for(const Dataset& data) {
-  if (data.kind == DataKind::sequence) return "";
-  if (data.has_layers()) return "";
+  if (data.kind == DataKind::sequence) return "markov-sbm";
+  if (data.events.layer_names.size() > 1) return "layered-sbm";
   return "";
 }
 
@@ -50,8 +50,6 @@ Partition descriptive_split(const Graph& graph, const Context& context) {
 Result fit_whole(const Dataset& data, const Settings& settings, const Context& context) {
   Result result =
       blockmodel::infer_best(data, blockmodel::fit_parameters().read(settings), context.part(0, 0.98));
-  if (data.kind == DataKind::sequence)
-    result.notes.emplace_back("The sequence was taken as a network of which token follows which.");
   if (data.graph.edge_count == 0) return result;
   result.alternatives.push_back(
       {"Leiden (descriptive)", descriptive_split(data.graph, context.part(0.98, 1))});

@@ -21,6 +21,7 @@ const std::vector<Method>& methods() {
     add({automatic_method()});
     add(modularity_methods());
     add(blockmodel_methods());
+    add(richer_blockmodel_methods());
     add(spectral_methods());
     add(link_methods());
     add(dynamic_methods());

@@ -5,6 +5,7 @@
 #include "generate/evolving.hpp"
 #include "generate/generator.hpp"
 #include "generate/lfr.hpp"
+#include "generate/richer.hpp"
 #include "generate/shapes.hpp"
 
 namespace mesoscope {
@@ -226,6 +227,7 @@ const std::vector<Generator>& generators() {
     };
     add(network_generators());
     add(time_generators());
+    add(richer_generators());
     add(point_generators());
     return list;
   }();

@@ -10,6 +10,7 @@
 #include "blockmodel/edge_costs.hpp"
 #include "blockmodel/posterior.hpp"
 #include "graph/operations.hpp"
+#include "support/blockmodel.hpp"
 #include "support/fixtures.hpp"
 
 using namespace mesoscope;
@@ -17,55 +18,6 @@ using namespace mesoscope::blockmodel;
 using Catch::Matchers::WithinAbs;
 
 namespace {
-
-/// With loops and repeats, whose weights are whole numbers from 1 up.
-Dataset tangle(Random& random, bool directed, bool multigraph) {
-  const NodeId nodes = 3 + random.below(14);
-  EdgeList edges;
-  for (std::uint32_t edge = 2 + random.below(40); edge > 0; --edge) {
-    const NodeId source = random.below(nodes);
-    const NodeId target = random.below(nodes);
-    edges.add(source, target, 1 + random.below(3));
-  }
-  Dataset data = make_dataset(make_graph(nodes, edges, directed));
-  data.multigraph = multigraph;
-  return data;
-}
-
-Levels random_levels(Random& random, const Network& network, std::uint32_t depth) {
-  Levels levels = {
-      intersection(fixtures::random_partition(random, network.node_count(), 7), network.coarsest())};
-  while (levels.size() < depth) {
-    Partition parents = canonical(fixtures::random_partition(random, group_count(levels.back()), 4));
-    levels.push_back(std::move(parents));
-  }
-  return levels;
-}
-
-/// Moves nodes, parts of groups and whole groups, into old groups and new ones.
-void check_moves(const Model& model, const Levels& levels, Random& random) {
-  State state(model, {levels, model.length(levels)}, 3);
-  for (int step = 0; step < 25; ++step) {
-    const NodeId node = random.below(model.network().node_count());
-    const GroupId from = state.groups()[node];
-    std::vector<GroupId> targets = {from};
-    for (GroupId group = 0; group < state.blocks().capacity(); ++group) {
-      if (group != from && state.blocks().sizes[group] > 0 &&
-          state.blocks().types[group] == state.blocks().types[from])
-        targets.push_back(group);
-    }
-    if (const GroupId spare = state.spare(from); spare != no_group) targets.push_back(spare);
-    if (targets.size() == 1) continue;
-    std::vector<NodeId> part(state.members(from).begin(), state.members(from).end());
-    part.resize(1 + random.below(part.size()));
-    if (step % 3 == 0) state.lift(node);
-    if (step % 3 == 1) state.lift(part);
-    if (step % 3 == 2) state.lift_group(from);
-    const std::size_t chosen = 1 + random.below(targets.size() - 1);
-    state.drop(targets[chosen], state.changes(targets)[chosen]);
-    REQUIRE_THAT(state.length(), WithinAbs(model.length(state.fit().levels), 1e-7));
-  }
-}
 
 /// The total variation distance between the chain's visits and the exact posterior over `all`.
 double sampling_error(const Model& model, const std::vector<Levels>& all,

@@ -12,9 +12,11 @@
 #include "catalogue/compare.hpp"
 #include "catalogue/scoring.hpp"
 #include "graph/operations.hpp"
+#include "support/blockmodel.hpp"
 #include "support/fixtures.hpp"
 
 using namespace mesoscope;
+using blockmodel::column_of;
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::WithinAbs;
 
@@ -43,14 +45,6 @@ Result recovered(const Dataset& data, const char* method, const Settings& settin
   Result result = run(data, {.method = method, .settings = settings, .truth = "planted"});
   fixtures::check_result(data, result);
   return result;
-}
-
-const TableColumn& column_of(const Result& result, std::string_view table, std::string_view column) {
-  const auto found = std::ranges::find(result.tables, table, &Table::name);
-  REQUIRE(found != result.tables.end());
-  const auto place = std::ranges::find(found->columns, column, &TableColumn::name);
-  REQUIRE(place != found->columns.end());
-  return *place;
 }
 
 }  // namespace
@@ -116,6 +110,14 @@ TEST_CASE("random graphs have one group", "[blockmodel][statistical]") {
     }
     CHECK(single >= 19);
   }
+}
+
+TEST_CASE("faint groups are found", "[blockmodel][statistical]") {
+  // At 2.5 times the detectability limit, greedy search alone mostly ends with one group.
+  int found = 0;
+  for (std::uint64_t seed = 0; seed < 10; ++seed)
+    found += recovered(fixtures::planted(1000, 4, 0.025, 0.005, seed), "sbm").score("ami") > 0.5;
+  CHECK(found >= 9);
 }
 
 TEST_CASE("each sort of structure is recovered and named", "[blockmodel]") {

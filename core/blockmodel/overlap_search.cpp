@@ -1,0 +1,320 @@
+// The first node of a mixture pays for naming it, so overlap does not grow one move at a time. The search
+// starts from ordinary fits with ever fewer groups, lets all their nodes overlap at once, and then takes back
+// what does not pay.
+#include "blockmodel/overlap_search.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "blockmodel/climber.hpp"
+#include "blockmodel/improver.hpp"
+
+namespace mesoscope::blockmodel {
+namespace {
+
+/// For each group, the one whose ends most often lead to it. In communities that is the group itself.
+Partition suitors(const Blocks& blocks) {
+  Partition best(blocks.capacity(), 0);
+  std::vector<double> shares(blocks.capacity(), 0);
+  for (GroupId row = 0; row < blocks.capacity(); ++row) {
+    for (GroupId column = 0; column < blocks.capacity() && blocks.sizes[row] > 0; ++column) {
+      const Count back = blocks.directed || row == column ? blocks.edges(column, row) : 0;
+      const double share = static_cast<double>(blocks.edges(row, column) + back) / blocks.ends(row);
+      if (share <= shares[column]) continue;
+      shares[column] = share;
+      best[column] = row;
+    }
+  }
+  return best;
+}
+
+/// Expectation and maximisation in the mixed-membership Poisson model (Ball, Karrer and Newman,
+/// doi:10.1103/PhysRevE.84.036103, with a full block matrix), kept sparse by dropping small memberships.
+class Blender {
+ public:
+  Blender(const OverlapModel& model, const Partition& groups)
+      : model_(model), count_(group_count(groups)), rates_(count_, count_), shares_(model.ends().size()) {
+    const Blocks blocks(model.network(), groups, count_);
+    const Partition suitor = suitors(blocks);
+    std::vector<double> votes(count_, 0);
+    for (NodeId node = 0; node < shares_.size(); ++node) {
+      std::vector<Memberships::Share> offers;
+      for (const NodeId end : model.ends()[node]) {
+        for (const GroupId group : {groups[end], suitor[groups[model.far_end(end)]]}) {
+          if (blocks.types[group] == blocks.types[groups[end]] && votes[group]++ == 0)
+            offers.push_back({group, 0});
+        }
+      }
+      for (auto& [group, amount] : offers) amount = std::exchange(votes[group], 0);
+      std::ranges::stable_sort(offers, std::greater(), &Memberships::Share::amount);
+      offers.resize(std::min(offers.size(), most_groups));
+      shares_[node] = std::move(offers);
+    }
+    for (GroupId row = 0; row < count_; ++row) {
+      for (GroupId column = 0; column < count_; ++column)
+        rates_(row, column) = blocks.edges(row, column) * (row == column && !blocks.directed ? 2 : 1);
+    }
+    scale_rates();
+  }
+
+  void step() {
+    Shares next = shares_;
+    for (auto& shares : next) {
+      for (auto& share : shares) share.amount = 0;
+    }
+    Matrix edges(count_, count_);
+    for_each_edge([&](NodeId tail, NodeId head, const Chances& chances, double total) {
+      auto &sources = next[model_.owner(tail)], &targets = next[model_.owner(head)];
+      for (std::size_t one = 0; one < sources.size(); ++one) {
+        for (std::size_t other = 0; other < targets.size(); ++other) {
+          const double chance = chances[one][other] / total;
+          sources[one].amount += chance;
+          targets[other].amount += chance;
+          edges(sources[one].group, targets[other].group) += chance;
+          if (!model_.network().directed()) edges(targets[other].group, sources[one].group) += chance;
+        }
+      }
+    });
+    for (auto& shares : next) {
+      std::ranges::stable_sort(shares, std::greater(), &Memberships::Share::amount);
+      while (shares.size() > 1 && shares.back().amount < 1.5) shares.pop_back();
+    }
+    shares_ = std::move(next);
+    rates_ = std::move(edges);
+    scale_rates();
+  }
+
+  /// Each edge with its likeliest two groups.
+  Partition groups() const {
+    Partition groups(model_.network().node_count());
+    for_each_edge([&](NodeId tail, NodeId head, const Chances& chances, double) {
+      const auto row =
+          std::ranges::max_element(chances, {}, [](const auto& line) { return std::ranges::max(line); });
+      groups[tail] = shares_[model_.owner(tail)][row - chances.begin()].group;
+      groups[head] = shares_[model_.owner(head)][std::ranges::max_element(*row) - row->begin()].group;
+    });
+    compact(std::span(&groups, 1));
+    return groups;
+  }
+
+ private:
+  static constexpr std::size_t most_groups = 4;
+  using Shares = std::vector<std::vector<Memberships::Share>>;
+  using Chances = std::array<std::array<double, most_groups>, most_groups>;
+
+  /// From edges between groups to edges for each pair of their ends.
+  void scale_rates() {
+    std::vector<double> ends(count_, 1);
+    for (std::size_t cell = 0; cell < rates_.values.size(); ++cell) {
+      ends[cell / count_] += rates_.values[cell];
+      ends[cell % count_] += rates_.values[cell];
+    }
+    for (std::size_t cell = 0; cell < rates_.values.size(); ++cell)
+      rates_.values[cell] = (rates_.values[cell] + 0.1) / ends[cell / count_] / ends[cell % count_];
+  }
+
+  void for_each_edge(const auto& visit) const {
+    model_.network().graph.for_each_edge([&](NodeId tail, NodeId head, double) {
+      const auto &sources = shares_[model_.owner(tail)], &targets = shares_[model_.owner(head)];
+      Chances chances{};
+      double total = 0;
+      for (std::size_t one = 0; one < sources.size(); ++one) {
+        for (std::size_t other = 0; other < targets.size(); ++other)
+          total += chances[one][other] =
+              sources[one].amount * targets[other].amount * rates_(sources[one].group, targets[other].group);
+      }
+      visit(tail, head, chances, total);
+    });
+  }
+
+  const OverlapModel& model_;
+  GroupId count_;
+  Matrix rates_;
+  Shares shares_;
+};
+
+/// Moves the ends of each node in bundles: all that are in one group, and those of them that lead to one
+/// group.
+class Bundler {
+ public:
+  Bundler(const OverlapModel& model, const Fit& fit, GroupId fewest, Random& random, const Context& context)
+      : model_(model),
+        state_(model, fit, 0),
+        climber_(state_, fewest, random, context),
+        random_(random),
+        context_(context),
+        stale_(model.ends().size(), true) {}
+
+  /// Sweeps and merges until little is gained. Unless `may_divide`, no node gains a group.
+  Fit climb(int sweeps, bool may_divide, double temperature = 0) {
+    for (int pass = 0; pass < sweeps; ++pass) {
+      const double before = state_.length();
+      const double heat = temperature * std::max(0.0, 1 - 2.0 * pass / sweeps);
+      if (heat > 0) std::fill(stale_.begin(), stale_.end(), true);
+      suitors_ = suitors(state_.blocks());
+      for (NodeId node = 0; node < stale_.size(); ++node) {
+        if (node % 256 == 0) context_.checkpoint();
+        if (stale_[node]) visit(node, may_divide, heat);
+      }
+      const bool settled = heat == 0 && before - state_.length() < 2e-4 * model_.network().edges();
+      if (settled && climber_.merge(1 + state_.blocks().count / 4, false) == 0) break;
+      if (settled) std::fill(stale_.begin(), stale_.end(), true);
+    }
+    Fit fit = state_.fit();
+    fit.length = model_.length(fit.levels);
+    return fit;
+  }
+
+  /// The groups after the merge that costs least.
+  Partition merged() {
+    climber_.merge(1, true);
+    return state_.fit().levels[0];
+  }
+
+ private:
+  GroupId group(NodeId end) const { return state_.groups()[end]; }
+  GroupId far_group(NodeId end) const { return group(model_.far_end(end)); }
+
+  /// Calls `visit` with each run of `ends_` that has one value of the key, which it may change.
+  void for_each_bundle(const auto& key, const auto& visit) {
+    std::ranges::sort(ends_, {}, [&](NodeId end) { return std::pair(key(end), end); });
+    for (auto first = ends_.begin(); first != ends_.end();) {
+      const auto last = std::find_if(first, ends_.end(), [&](NodeId end) { return key(end) != key(*first); });
+      visit(std::span<const NodeId>(first, last));
+      first = last;
+    }
+  }
+
+  void offer(std::span<const NodeId> bundle, double temperature) {
+    if (!climber_.offer(bundle, targets_, temperature)) return;
+    stale_[model_.owner(bundle[0])] = true;
+    for (const NodeId end : bundle) stale_[model_.owner(model_.far_end(end))] = true;
+  }
+
+  void list_own_groups() {
+    own_.clear();
+    for (const NodeId end : ends_) {
+      if (std::ranges::count(own_, group(end)) == 0) own_.push_back(group(end));
+    }
+  }
+
+  void visit(NodeId node, bool may_divide, double temperature) {
+    stale_[node] = false;
+    ends_.assign(model_.ends()[node].begin(), model_.ends()[node].end());
+    list_own_groups();
+    for_each_bundle([&](NodeId end) { return group(end); },
+                    [&](std::span<const NodeId> bundle) {
+                      targets_ = own_;
+                      for (std::size_t draw = 0; draw < std::min<std::size_t>(bundle.size() + 1, 3); ++draw) {
+                        const NodeId end = bundle[random_.below(bundle.size())];
+                        targets_.insert(targets_.end(),
+                                        {far_group(end), group(model_.network().kin(end, random_))});
+                      }
+                      offer(bundle, temperature);
+                    });
+    if (!may_divide) return;
+    list_own_groups();
+    for_each_bundle([&](NodeId end) { return std::pair(group(end), far_group(end)); },
+                    [&](std::span<const NodeId> bundle) {
+                      targets_ = own_;
+                      if (bundle.size() > 2) targets_.push_back(suitors_[far_group(bundle[0])]);
+                      offer(bundle, temperature);
+                    });
+    for (std::size_t at = 0; at < ends_.size() && own_.size() > 1; ++at) relabel_edge(ends_[at], temperature);
+  }
+
+  /// An edge between two nodes that share several groups can change group only at both ends at once.
+  void relabel_edge(NodeId end, double temperature) {
+    const NodeId far = model_.far_end(end);
+    if (group(end) != group(far) || model_.network().type(end) != model_.network().type(far)) return;
+    const std::span<const NodeId> beyond = model_.ends()[model_.owner(far)];
+    const GroupId other = group(beyond[random_.below(beyond.size())]);
+    if (std::ranges::count(own_, other) == 0) return;
+    targets_ = {other};
+    offer(std::array{end, far}, temperature);
+  }
+
+  const OverlapModel& model_;
+  State state_;
+  Climber climber_;
+  Random& random_;
+  const Context& context_;
+  std::vector<bool> stale_;
+  Partition suitors_;
+  std::vector<NodeId> ends_;
+  std::vector<GroupId> own_, targets_;
+};
+
+bool overlaps(const OverlapModel& model, const Partition& groups) {
+  for (NodeId end = 1; end < groups.size(); ++end) {
+    if (model.owner(end) == model.owner(end - 1) && groups[end] != groups[end - 1]) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+OverlapOutcome search_overlap(const OverlapModel& model, const Model& ordinary, const SearchOptions& options,
+                              const Context& context) {
+  Random random = context.random(6);
+  const auto scored = [&](Partition groups) {
+    Fit fit{{std::move(groups)}};
+    fit.length = model.length(fit.levels);
+    return fit;
+  };
+  const auto climbed = [&](const Fit& fit, double sweeps, bool may_divide, double temperature = 0) {
+    return Bundler(model, fit, options.k.value_or(1), random, context)
+        .climb(static_cast<int>(std::ceil(sweeps * options.effort)), may_divide, temperature);
+  };
+  const auto blended = [&](const Partition& groups) {
+    Blender blender(model, groups);
+    for (int step = 0; step < 10; ++step) {
+      context.checkpoint();
+      blender.step();
+    }
+    return climbed(scored(blender.groups()), 2, true);
+  };
+  Fit rung = search_flat(ordinary, options, context.part(0, 0.2)).best;
+  OverlapOutcome outcome{.separate = climbed(scored(model.spread(rung.levels[0])), 3, false)};
+  const auto offer = [&](Fit fit) {
+    if (options.k && fit.groups() != *options.k) return;
+    if (!overlaps(model, fit.levels[0])) {
+      if (fit.length < outcome.separate.length) outcome.separate = std::move(fit);
+    } else if (!outcome.overlapping || fit.length < outcome.overlapping->length) {
+      outcome.overlapping = std::move(fit);
+    }
+  };
+  const Fit none = scored(model.network().coarsest());
+  offer(none);
+  offer(climbed(outcome.separate, 4, true));
+
+  const GroupId fewest = std::max(2, options.k.value_or(2));
+  const GroupId first = rung.groups();
+  for (GroupId count = first; count >= fewest; count = std::min(count - 1, count * 4 / 5)) {
+    context.progress(0.2 + 0.6 * (first - count) / first, "Letting the groups overlap");
+    if (count < rung.groups()) rung = Improver(ordinary, count, random, context).from(rung.levels, count);
+    if (rung.levels.empty()) break;
+    const Fit separate = scored(model.spread(rung.levels[0]));
+    offer(separate);
+    const Fit fit = blended(separate.levels[0]);
+    offer(fit);
+    // Once much of what the groups saved is lost again, fewer groups still will not bring it back.
+    const double best = std::min(outcome.separate.length, outcome.overlapping.value_or(none).length);
+    if (fit.length - best > std::max(30.0, (count > 30 ? 0.03 : 0.25) * (none.length - best))) break;
+  }
+  context.progress(0.8, "Letting the groups overlap");
+  if (!outcome.overlapping) return outcome;
+  // A group may be no more than an overlap of others. Merging it costs much, until its nodes are blended
+  // again.
+  for (int round = 0; round < 8 && outcome.overlapping->groups() > fewest; ++round) {
+    const double before = outcome.overlapping->length;
+    offer(blended(Bundler(model, *outcome.overlapping, fewest, random, context).merged()));
+    if (outcome.overlapping->length == before) break;
+  }
+  offer(climbed(*outcome.overlapping, 8, true, 0.7));
+  offer(climbed(*outcome.overlapping, 4, true));
+  return outcome;
+}
+
+}  // namespace mesoscope::blockmodel
