@@ -52,8 +52,9 @@ float MatrixPicture::cell_opacity(const Camera& camera) const {
 
 void MatrixPicture::draw_cells(Scene& scene, const Camera& camera) const {
   // Cells that share a pixel become one shape, which bounds the scene by the picture's size.
-  const auto side = static_cast<float>(std::max(camera.scale, graph_.edge_count > 100'000 ? 2.0 : 1.0));
-  const bool shared = side > camera.scale;
+  const double least_side = graph_.edge_count > 100'000 ? 2 : 1;
+  const auto side = static_cast<float>(std::max(camera.scale, least_side));
+  const bool shared = camera.scale < least_side;
   const auto columns = static_cast<std::size_t>(camera.width / side) + 1;
   std::vector<std::uint32_t> shape_at(shared ? columns * (static_cast<std::size_t>(camera.height / side) + 1)
                                              : 0);

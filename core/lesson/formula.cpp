@@ -111,7 +111,9 @@ class Setter {
       return word(relations.at(name), size, false, first || size < 0.8F * full_size_ ? 0 : 0.28F * size);
     if (!command) return word(name == "," && size > 0.8F * full_size_ ? ", " : name, size, letter);
     if (letters.contains(name)) return word(letters.at(name), size, true);
-    if (signs.contains(name)) return word(signs.at(name), size, false);
+    if (signs.contains(name))
+      return word(concat(!first && signs.at(name).starts_with(name) && letter ? " " : "", signs.at(name)),
+                  size, false);
     if (name == "sum") return word("Σ", 1.45F * size, false, 0.04F * size);
     if (name == "frac") return fraction(size);
     if (name == "sqrt") {

@@ -197,6 +197,8 @@ Positions plan_layout(const Dataset& data, const Plan& plan, const Result& resul
 
 Settings facts_of(const Settings& setup, const Dataset& data, const Result& result) {
   Settings facts = result.request.settings;
+  for (const Parameter& parameter : figure_parameters().list())
+    facts.push_back({"figure." + parameter.name, parameter.fallback});
   for (const Setting& setting : setup) set_setting(facts, setting.name, setting.value);
   set_setting(facts, "nodes", static_cast<double>(data.node_count()));
   set_setting(facts, "edges", static_cast<double>(data.graph.edge_count));

@@ -144,12 +144,28 @@ void Classroom::draw_readings(Box area) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const std::string title = score_title(name);
     const std::string number = rounded_number(*value, std::abs(*value) < 10 ? 3 : 4);
-    ImGui::Dummy({std::max(measure(title, small_size), 64.0F), 40});
+    ImGui::Dummy({std::max({measure(title, small_size), measure(number, 19, true), 64.0F}), 40});
     paint_text(corner + ImVec2(0, 8), title, {.size = small_size, .colour = theme().muted});
     paint_text(corner + ImVec2(0, 29), number, {.size = 19, .colour = theme().ink, .bold = true});
     describe_area({.role = "text", .label = concat(title, ": ", number)}, corner, ImGui::GetItemRectMax());
     ImGui::SameLine(0, 28);
   }
+  // A figure has a legend of its own.
+  const Stage& stage = player->workspace.stage;
+  const bool bare = player->plan.show == "network" || player->plan.show == "matrix";
+  if (!bare || player->plan.colour == Plan::Colours::groups || stage.listed_groups.size() > 3) return;
+  Scene legend;
+  float right = area.right - 18;
+  std::vector<LegendEntry> entries = legend_entries(stage.style.colouring);
+  std::ranges::reverse(entries);
+  for (const LegendEntry& entry : entries) {
+    legend.text({right, area.top + 29}, entry.name,
+                {.size = body_size, .colour = theme().ink, .align = Align::right});
+    right -= measure(entry.name, body_size) + 11;
+    legend.circle({right, area.top + 29}, 5, entry.colour);
+    right -= 22;
+  }
+  paint(legend, {0, 0});
 }
 
 void Classroom::draw_view(Box area) {

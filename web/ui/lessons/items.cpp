@@ -29,7 +29,7 @@ void draw_grid(Player& player, const Control& control, const std::string& value)
       paint_text(corner + ImVec2(7, control_height / 2), rounded_number(chance, 2),
                  {.size = small_size, .colour = theme().ink});
       ImGui::SetCursorScreenPos(corner + ImVec2(36, 0));
-      if (slider(concat("Between groups ", down, " and ", across), chance, 0, 1, 0.05, width - 40)) {
+      if (slider(concat("Between groups ", down, " and ", across), chance, 0, 1, 0.01, width - 40)) {
         cells[down][across] = cells[across][down] = exact_number(chance);
         changed = true;
       }

@@ -124,7 +124,9 @@ void Player::present(const Settings& wanted, const Plan& wanted_plan, Result res
     std::vector<std::string> others;
     for (const auto& other_item : step().items) {
       const auto* other = std::get_if<Control>(&other_item);
-      if (other == nullptr || other == control || other->kind != Control::Kind::list) continue;
+      if (other == nullptr || other == control || other->kind != Control::Kind::list ||
+          other->setting.starts_with("figure."))
+        continue;
       const auto chosen = std::ranges::find(other->values, value_text(find_setting(facts, other->setting)));
       if (chosen != other->values.end())
         others.push_back(other->value_labels[chosen - other->values.begin()]);

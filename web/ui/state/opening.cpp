@@ -64,7 +64,7 @@ Document Workspace::new_document(const BlobPointer& data) const {
   Document next{.key = new_key(revision_),
                 .data = std::make_shared<const Dataset>(from_bytes<Dataset>(data->read())),
                 .blob = data,
-                .layout_number = revision_ + 1};
+                .layout_number = new_stamp()};
   next.input = shell_word(stem_of(next.data->name) + ".mesoscope");
   return next;
 }
@@ -131,12 +131,13 @@ void Workspace::open_recipe(const Recipe& recipe, const Request& request) {
 }
 
 void Workspace::present(Document shown, Result result) {
-  shown.layout_number = shown.positions == document_.positions ? document_.layout_number : revision_ + 1;
+  shown.layout_number = shown.positions == document_.positions ? document_.layout_number : new_stamp();
   shown.input = shell_word(stem_of(shown.data->name) + ".mesoscope");
   if (!result.groups.empty()) {
     // The run that was shown lends its colours; failing that, the known groups do.
     const Attribute* truth = shown.data->find_attribute(display.truth);
-    shown.runs = document_.runs;
+    const bool was_stepped = document_.run() && document_.run()->result->score("step");
+    if (was_stepped == result.score("step").has_value()) shown.runs = document_.runs;
     if (truth != nullptr && !result.score("step")) {
       shown.runs = {std::make_shared<const Run>(
           Run{.result = std::make_shared<const Result>(Result{.groups = truth->codes}),
@@ -156,7 +157,7 @@ void Workspace::present(Document shown, Result result) {
 void Workspace::adopt(const Workspace& other) {
   Document next = other.document_;
   next.key = new_key(revision_);
-  next.layout_number = revision_ + 1;
+  next.layout_number = new_stamp();
   begin(std::move(next));
   source.reset();
   display.truth = other.display.truth;

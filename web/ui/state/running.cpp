@@ -176,7 +176,7 @@ void Workspace::start_layout(LayoutKind kind, Partition groups, bool asked_for) 
     for (const NodeId node : next.positions ? next.pinned : std::vector<NodeId>())
       positions[node] = (*next.positions)[node];
     next.positions = std::make_shared<const Positions>(std::move(positions));
-    if (kind != LayoutKind::relax) next.layout_number = revision_ + 1;
+    if (kind != LayoutKind::relax) next.layout_number = new_stamp();
     asked_for ? commit(std::move(next)) : replace(std::move(next));
   };
   tasks.start({.title = "The picture", .topic = "layout", .done = done}, {job}, inputs);

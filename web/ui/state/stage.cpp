@@ -10,11 +10,6 @@
 namespace mesoscope::ui {
 namespace {
 
-int new_stamp() {
-  static int last = 0;
-  return ++last;
-}
-
 const Attribute* named_attribute(const Dataset& data, std::string_view choice) {
   return choice.starts_with(attribute_prefix) ? data.find_attribute(choice.substr(attribute_prefix.size()))
                                               : nullptr;
@@ -31,6 +26,11 @@ Colouring matched_colouring(const Partition& groups, const Run& run) {
 }
 
 }  // namespace
+
+int new_stamp() {
+  static int last = 0;
+  return ++last;
+}
 
 std::vector<GroupId> matching_palette(const Partition& groups, const Run* earlier) {
   const GroupId count = group_count(groups);

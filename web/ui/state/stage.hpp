@@ -7,6 +7,9 @@
 
 namespace mesoscope::ui {
 
+/// A number that no other call gives.
+[[nodiscard]] int new_stamp();
+
 /// Colour numbers for `groups` that keep the colours which the same nodes have in `earlier`.
 [[nodiscard]] std::vector<GroupId> matching_palette(const Partition& groups, const Run* earlier);
 
