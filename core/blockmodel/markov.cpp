@@ -46,7 +46,8 @@ Partition start_from(const Network& network, NodeId alphabet, const Partition& b
 }
 
 /// The sequence with each token marked by its epoch. `pairs` gets the token and the epoch of each new one.
-TokenPaths annotated(TokenPaths tokens, const Partition& epochs, std::vector<std::pair<NodeId, GroupId>>& pairs) {
+TokenPaths annotated(TokenPaths tokens, const Partition& epochs,
+                     std::vector<std::pair<NodeId, GroupId>>& pairs) {
   std::vector<NodeId>& steps = tokens.paths.nodes;
   const Partition marked = intersection({steps.begin(), steps.end()}, epochs);
   pairs.resize(tokens.alphabet = group_count(marked));
@@ -70,7 +71,8 @@ Attribute epochs_of(const Sequence& sequence, std::optional<int> parts) {
 
 }  // namespace
 
-ChainFit fit_chain(const TokenPaths& tokens, const OrderOptions& options, double effort, const Context& context) {
+ChainFit fit_chain(const TokenPaths& tokens, const OrderOptions& options, double effort,
+                   const Context& context) {
   const int last = options.order.value_or(options.max_order);
   Memories memories(tokens);
   ChainFit best{.memories = memories};
@@ -123,7 +125,7 @@ std::string memory_text(const ChainFit& fit) {
 Result infer_chain(const Dataset& data, const MarkovOptions& options, const Context& context) {
   if (data.sequence.paths.nodes.empty()) throw DataError("The sequence has no tokens.");
   TokenPaths tokens{data.node_count(), data.sequence.paths,
-                options.waits ? data.sequence.waits : std::vector<double>()};
+                    options.waits ? data.sequence.waits : std::vector<double>()};
   const Attribute epochs = epochs_of(data.sequence, options.parts);
   const bool has_epochs = epochs.values.size() > 1;
   ChainFit fit = fit_chain(tokens, options.orders, options.effort, context.part(0, has_epochs ? 0.4 : 1));

@@ -39,8 +39,8 @@ struct ChainFit {
 /// Such as "depends on the last 2, and the evidence against no memory is strong".
 [[nodiscard]] std::string memory_text(const ChainFit& fit);
 /// Adds the scores, tables and figures of a chain. Lengths are shown with `other_length` added.
-void report_chain(const TokenPaths& tokens, const ChainFit& fit, const OrderOptions& options, double other_length,
-                  const std::function<std::string(NodeId)>& name_of, Result& result);
+void report_chain(const TokenPaths& tokens, const ChainFit& fit, const OrderOptions& options,
+                  double other_length, const std::function<std::string(NodeId)>& name_of, Result& result);
 
 [[nodiscard]] Result infer_chain(const Dataset& data, const MarkovOptions& options, const Context& context);
 

@@ -148,8 +148,8 @@ void add_waits(const ChainFit& fit, const Listing& memories, Table& table, Resul
 
 }  // namespace
 
-void report_chain(const TokenPaths& tokens, const ChainFit& fit, const OrderOptions& options, double other_length,
-                  const Namer& name_of, Result& result) {
+void report_chain(const TokenPaths& tokens, const ChainFit& fit, const OrderOptions& options,
+                  double other_length, const Namer& name_of, Result& result) {
   const auto [token_groups, memory_groups, length] = fit.chosen();
   result.objective = length + other_length;
   result.set_score("order", fit.memories.order);

@@ -80,7 +80,7 @@ Description OverlapModel::describe(const Partition& groups) const {
   const LogFactorial log_factorial;
   const bool directed = network_.directed();
   // The adjacency is that of an ordinary model whose nodes are the parts of a node in each of its groups.
-  const Partition parts = intersection({owners_.begin(), owners_.end()}, groups);
+  const Partition parts = this->parts(groups);
   Partition part_groups(group_count(parts));
   for (NodeId end = 0; end < parts.size(); ++end) part_groups[parts[end]] = groups[end];
   const Network parted(quotient(network_.graph, parts));

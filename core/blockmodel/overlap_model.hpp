@@ -23,6 +23,11 @@ class OverlapModel final : public Model {
   /// Each end in the group of its node, numbered without gaps.
   [[nodiscard]] Partition spread(const Partition& of_nodes) const;
 
+  /// Numbers the parts of the nodes: the ends that one node has in one group.
+  [[nodiscard]] Partition parts(const Partition& groups) const {
+    return intersection({owners_.begin(), owners_.end()}, groups);
+  }
+
   [[nodiscard]] Description describe(const Partition& groups) const;
   double length(const Levels& levels) const override { return describe(levels[0]).total(); }
   Terms terms(const Blocks& blocks, const Levels& levels) const override;

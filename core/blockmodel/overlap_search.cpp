@@ -9,6 +9,7 @@
 
 #include "blockmodel/climber.hpp"
 #include "blockmodel/improver.hpp"
+#include "graph/operations.hpp"
 
 namespace mesoscope::blockmodel {
 namespace {
@@ -246,6 +247,24 @@ class Bundler {
   std::vector<GroupId> own_, targets_;
 };
 
+/// Takes the ends that a node has in one group as a node of their own, and lets the ordinary search split and
+/// merge. Two groups that were blended into one come apart here.
+Partition regrouped(const OverlapModel& model, Partition groups, const SearchOptions& options,
+                    const Context& context) {
+  const Partition parts = model.parts(groups);
+  Dataset data{.graph = quotient(model.network().graph, parts), .multigraph = true};
+  Partition start(data.graph.node_count());
+  data.sides.resize(model.network().types.empty() ? 0 : start.size());
+  for (NodeId end = 0; end < parts.size(); ++end) {
+    start[parts[end]] = groups[end];
+    if (data.two_mode()) data.sides[parts[end]] = model.network().type(end);
+  }
+  const Partition found =
+      search_flat(BlockModel(data, {}), {options.k, options.effort / 2}, context, start).best.levels[0];
+  for (NodeId end = 0; end < parts.size(); ++end) groups[end] = found[parts[end]];
+  return groups;
+}
+
 bool overlaps(const OverlapModel& model, const Partition& groups) {
   for (NodeId end = 1; end < groups.size(); ++end) {
     if (model.owner(end) == model.owner(end - 1) && groups[end] != groups[end - 1]) return true;
@@ -305,12 +324,20 @@ OverlapOutcome search_overlap(const OverlapModel& model, const Model& ordinary, 
   }
   context.progress(0.8, "Letting the groups overlap");
   if (!outcome.overlapping) return outcome;
-  // A group may be no more than an overlap of others. Merging it costs much, until its nodes are blended
-  // again.
-  for (int round = 0; round < 8 && outcome.overlapping->groups() > fewest; ++round) {
+  const auto improves = [&](const Partition& groups) {
     const double before = outcome.overlapping->length;
-    offer(blended(Bundler(model, *outcome.overlapping, fewest, random, context).merged()));
-    if (outcome.overlapping->length == before) break;
+    offer(blended(groups));
+    return outcome.overlapping->length < before - 1;
+  };
+  for (int round = 0; round < 3; ++round) {
+    // A group may be no more than an overlap of others. Merging it costs much, until its nodes are blended
+    // again.
+    for (int merges = 0; merges < 8 && outcome.overlapping->groups() > fewest; ++merges) {
+      if (!improves(Bundler(model, *outcome.overlapping, fewest, random, context).merged())) break;
+    }
+    if (!improves(
+            regrouped(model, outcome.overlapping->levels[0], options, context.fork(round).part(0.8, 0.8))))
+      break;
   }
   offer(climbed(*outcome.overlapping, 8, true, 0.7));
   offer(climbed(*outcome.overlapping, 4, true));

@@ -142,7 +142,8 @@ class MixturesTerm final : public Term {
       return mixed(model_.incoming(any) ? 1 : 0, model_.owner(any), lifted_[any] ? to : groups_[any]);
     };
     const Key near = key_of(end), far = key_of(model_.far_end(end));
-    return log_factorial_.rise(parallel_.add(near + far, sign), 1) + (near == far ? std::numbers::ln2 : 0);
+    const Key pair = derive_seed(std::min(near, far), std::max(near, far));
+    return log_factorial_.rise(parallel_.add(pair, sign), 1) + (near == far ? std::numbers::ln2 : 0);
   }
 
   /// Only an addition can be priced.

@@ -8,6 +8,7 @@
 #include "catalogue/catalogue.hpp"
 #include "catalogue/per_snapshot.hpp"
 #include "dynamic/methods.hpp"
+#include "latent/methods.hpp"
 #include "links/methods.hpp"
 #include "modularity/methods.hpp"
 #include "spectral/methods.hpp"
@@ -23,6 +24,7 @@ const std::vector<Method>& methods() {
     add(blockmodel_methods());
     add(richer_blockmodel_methods());
     add(spectral_methods());
+    add(latent_methods());
     add(link_methods());
     add(dynamic_methods());
 

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "figure/charts.hpp"
+#include "method/disagreement.hpp"
 #include "score/agreement.hpp"
 #include "score/overlap.hpp"
 
@@ -64,6 +65,7 @@ void add_agreement(const Attribute& truth, Result& result) {
                                   " with no value there."));
   }
   result.figures.push_back(confusion_figure(truth, result.groups, table));
+  add_disagreement(truth, result);
 }
 
 Colouring result_colouring(const Result& result) {

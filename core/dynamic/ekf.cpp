@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/math.hpp"
 #include "base/text.hpp"
 #include "dynamic/figures.hpp"
 #include "dynamic/slice_labels.hpp"
@@ -114,19 +115,30 @@ History known_groups(const Dataset& data, const Timeline& timeline, const std::s
   return history;
 }
 
-/// A row for each block at each step.
-Table track_blocks(const Timeline& timeline, const History& history, int k, Drift drift,
-                   const Context& context) {
+struct Filtered {
+  Table table;          ///< A row for each block at each step.
+  double forecast = 0;  ///< The log-likelihood of each snapshot under the estimates from the one before.
+};
+
+Filtered track_blocks(const Timeline& timeline, const History& history, int k, Drift drift,
+                      const Context& context) {
   Table table{"block_probabilities",
               "Block probabilities",
               {{"time"}, {"from"}, {"to"}, {"probability"}, {"low"}, {"high"}, {"observed"}}};
   BlockFilter filter(counts_of(timeline[0], history[0], k), drift);
+  double forecast = 0;
   for (std::size_t step = 0; step < timeline.size(); ++step) {
     context.progress(static_cast<double>(step) / static_cast<double>(timeline.size()), "Filtering");
     const BlockCounts counts = counts_of(timeline[step], history[step], k);
     const std::vector<BlockFilter::Estimate> estimates = filter.update(counts);
     auto estimate = estimates.begin();
     counts.for_each_block([&](std::uint32_t row, std::uint32_t column) {
+      if (step > 0) {
+        const double expected = table.columns[3].numbers[table.row_count() - estimates.size()];
+        const double edges = counts.edges(row, column);
+        forecast +=
+            edges * math::log(expected) + (counts.pairs(row, column) - edges) * math::log1p(-expected);
+      }
       table.columns[0].texts.push_back(timeline.slices[step].name);
       const double observed = counts.edges(row, column) / std::max(1.0, counts.pairs(row, column));
       std::size_t at = 0;
@@ -136,7 +148,7 @@ Table track_blocks(const Timeline& timeline, const History& history, int k, Drif
       ++estimate;
     });
   }
-  return table;
+  return {std::move(table), forecast};
 }
 
 Figure band_figure(const Timeline& timeline, const Table& table, int k) {
@@ -189,11 +201,12 @@ Result ekf_blocks(const Dataset& data, const EkfOptions& options, const Context&
     history = search_groups(timeline, k, drift, context.part(0.05, 0.95));
     number_by_size(history);
   }
-  Table probabilities =
+  auto [probabilities, forecast] =
       track_blocks(timeline, history, total_group_count(history), drift, context.part(known ? 0 : 0.95, 1));
 
   Result result = report(data, timeline, history, options.time);
   add_flat_scores(count_blocks(timeline, history), result);
+  result.set_score("forecast_log_likelihood", forecast);
   result.objective = -*result.score("log_evidence");
   result.figures.insert(result.figures.begin(),
                         band_figure(timeline, probabilities, total_group_count(history)));

@@ -1,6 +1,7 @@
 #include "dynamic/tracking.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "score/agreement.hpp"
@@ -38,17 +39,21 @@ class Tracker {
     const NodeLists members = group_members(history_[step]);
     std::vector<std::vector<const Front*>> forebears(members.size());
     std::vector<std::uint32_t> shared(members.size());
+    // Only the nodes that are present at both times count, or a changing attendance would pass for deaths
+    // and births.
+    std::map<std::size_t, std::vector<double>> returning;
     for (Front& front : fronts_) {
+      const auto [sizes, fresh] = returning.try_emplace(front.step);
+      if (fresh) sizes->second = contingency(history_[step], history_[front.step]).row_sums;
+      double staying = 0;
       for (const NodeId node : front.nodes) {
-        if (const GroupId group = history_[step][node]; group != no_group) ++shared[group];
+        if (const GroupId group = history_[step][node]; group != no_group) ++shared[group], ++staying;
       }
       for (const NodeId node : front.nodes) {
         const GroupId group = history_[step][node];
         if (group == no_group) continue;
-        const std::size_t size = members[group].size();
-        const double overlap = jaccard(std::exchange(shared[group], 0), static_cast<double>(size),
-                                       static_cast<double>(front.nodes.size()));
-        if (size < smallest_tracked || overlap <= threshold_) continue;
+        const double overlap = jaccard(std::exchange(shared[group], 0), sizes->second[group], staying);
+        if (members[group].size() < smallest_tracked || overlap <= threshold_) continue;
         front.heirs.push_back(group);
         forebears[group].push_back(&front);
       }

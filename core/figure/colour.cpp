@@ -60,8 +60,8 @@ std::vector<Colour> make_palette() {
     double room = 1;
   };
   std::vector<Candidate> candidates;
-  for (std::uint32_t code = 0; code < 12 * 12 * 12; ++code) {
-    const Colour colour = rgb((code / 144 * 23) << 16 | (code / 12 % 12 * 23) << 8 | (code % 12 * 23));
+  for (std::uint32_t code = 0; code < 18 * 18 * 18; ++code) {
+    const Colour colour = rgb((code / 324 * 15) << 16 | (code / 18 % 18 * 15) << 8 | (code % 18 * 15));
     const Looks looks = looks_of(colour);
     const auto [lightness, a, b] = looks[0];
     const double chroma = std::sqrt(a * a + b * b);

@@ -264,14 +264,8 @@ Dataset dot_product_graph(const DotProductGraphOptions& options, const Context& 
   sampler.within(order, options.density);
 
   Dataset data = planted_dataset(members, sampler.edges, false);
-  for (std::uint32_t axis = 0; axis < positions.columns; ++axis) {
-    NameIndex values;
-    Partition codes(positions.rows);
-    for (NodeId node = 0; node < positions.rows; ++node)
-      codes[node] =
-          static_cast<GroupId>(values.intern(exact_number(std::round(1e4 * positions(node, axis)) / 1e4)));
-    data.attributes.push_back(make_attribute(concat('x', axis + 1), values.names(), std::move(codes)));
-  }
+  for (std::uint32_t axis = 0; axis < positions.columns; ++axis)
+    data.attributes.push_back(column_attribute(concat('x', axis + 1), positions, axis));
   return data;
 }
 

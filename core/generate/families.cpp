@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "generate/blocks.hpp"
+#include "generate/continuous.hpp"
 #include "generate/evolving.hpp"
 #include "generate/generator.hpp"
 #include "generate/lfr.hpp"
@@ -228,6 +229,7 @@ const std::vector<Generator>& generators() {
     add(network_generators());
     add(time_generators());
     add(richer_generators());
+    add(continuous_generators());
     add(point_generators());
     return list;
   }();

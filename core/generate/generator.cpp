@@ -42,6 +42,15 @@ void check_generated_size(double count, std::string_view unit, double limit) {
              unit, ", and the most that can be generated is ", grouped_number(std::llround(limit)), '.'));
 }
 
+Attribute column_attribute(std::string name, const Matrix& values, std::uint32_t column) {
+  NameIndex texts;
+  Partition codes(values.rows);
+  for (NodeId node = 0; node < values.rows; ++node)
+    codes[node] =
+        static_cast<GroupId>(texts.intern(exact_number(std::round(1e6 * values(node, column)) / 1e6)));
+  return make_attribute(std::move(name), texts.names(), std::move(codes));
+}
+
 Matrix parse_number_rows(std::string_view text, std::string_view flag) {
   Matrix matrix;
   for (const std::string_view row : split(text, ";\n")) {

@@ -45,6 +45,9 @@ inline constexpr double most_generated_entries = 5e7;
 /// For a generator to call before it allocates; `unit` is a plural, such as "edges". @throws UsageError
 void check_generated_size(double count, std::string_view unit, double limit = most_generated_entries);
 
+/// A column of a matrix that has a row for each node, to six decimals.
+[[nodiscard]] Attribute column_attribute(std::string name, const Matrix& values, std::uint32_t column);
+
 /// Rows of numbers from text such as "0.6,0.2;0.2,0.6". None may be negative. @throws UsageError
 [[nodiscard]] Matrix parse_number_rows(std::string_view text, std::string_view flag);
 

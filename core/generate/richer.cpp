@@ -173,6 +173,26 @@ Dataset annotated_graph(const AnnotatedOptions& options, const Context& context)
   return data;
 }
 
+struct MetadataOptions {
+  Communities communities = {.nodes = 400, .k = 2, .mean_degree = 8, .mixing = 0.5};
+  double alignment = 0.6;
+  bool ordered = false;
+};
+
+Dataset metadata_graph(const MetadataOptions& options, const Context& context) {
+  const Communities& base = options.communities;
+  Random random = context.random();
+  const Partition groups = even_groups(base.nodes, base.k);
+  Dataset data = with_groups(draw_edges(base, {}, groups, std::identity(), random, context), groups);
+  Matrix values(base.nodes, 1);
+  for (NodeId node = 0; node < values.rows; ++node) {
+    values(node, 0) = random.chance(options.alignment) ? groups[node] : random.below(base.k);
+    if (options.ordered) values(node, 0) += random.uniform();
+  }
+  data.attributes.push_back(column_attribute("metadata", values, 0));
+  return data;
+}
+
 struct ChainOptions {
   int k = 3;
   int length = 20'000;
@@ -315,6 +335,16 @@ std::vector<Generator> richer_generators() {
               .add("alignment", &AnnotatedOptions::alignment, share_range,
                    "The share of a node's tags that are drawn from its own group's. At 0 they are random."),
           annotated_graph),
+      declare_generator(
+          {.id = "metadata-prior",
+           .title = "Faint groups with metadata",
+           .summary = "Communities that are hard to see, and an attribute that hints at them."},
+          Parameters<MetadataOptions>()
+              .include(&MetadataOptions::communities, community_parameters())
+              .add("alignment", &MetadataOptions::alignment, share_range,
+                   "The share of the nodes whose metadata follows their group. That of the rest is random.")
+              .add("ordered", &MetadataOptions::ordered, "Make the metadata real numbers, not categories."),
+          metadata_graph),
       declare_generator(
           {.id = "markov-sbm",
            .title = "Sequence with memory",

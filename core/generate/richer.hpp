@@ -6,7 +6,7 @@
 
 namespace mesoscope {
 
-/// Data with planted overlap, layers, tags or memory, for the richer block models to recover.
+/// Data with planted overlap, layers, metadata or memory, for the richer block models to recover.
 [[nodiscard]] std::vector<Generator> richer_generators();
 
 }  // namespace mesoscope

@@ -5,13 +5,14 @@ import json
 import statistics
 import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent.parent / "build"
 INPUTS = BUILD / "bench"
+PROGRAM = BUILD / "native/mesoscope"
 
 
 def cached_input(name: str, write: Callable[[Path], object]) -> Path:
@@ -51,6 +52,23 @@ def lfr_network(nodes: int = 100_000) -> Path:
     return cached_input(f"lfr-{nodes}.csv", write)
 
 
+def flags(settings: Mapping[str, object]) -> list[str]:
+    return [f"--{key.replace('_', '-')}={value}" for key, value in settings.items()]
+
+
+def generated(model: str, **settings: object) -> Path:
+    """Data from one of our own generators. Its true groups stand beside it, in NAME.nodes.csv."""
+    path = INPUTS / f"{model}{''.join(flags(settings))}.csv".replace("=", "-")
+    INPUTS.mkdir(parents=True, exist_ok=True)
+    json_from(PROGRAM, "generate", model, *flags(settings), "-o", path, "--json")
+    return path
+
+
+def answer(method: str, *words: object, **settings: object) -> Any:
+    """The JSON of a run on the command line, on one thread."""
+    return json_from(PROGRAM, "run", method, *words, *flags(settings), "--threads=1", "--json")
+
+
 def read_edges(path: Path) -> list[tuple[int, int]]:
     rows = (line.split(",") for line in path.read_text().splitlines()[1:])
     return [(int(row[0]), int(row[1])) for row in rows]
@@ -72,7 +90,7 @@ def probe(name: str, *files: Path, wasm: bool = False, **settings: object) -> di
 
 def peak_megabytes(*arguments: object) -> float:
     """The most memory that the command line holds while it does this."""
-    command = ["time", "--format=%M", BUILD / "native/mesoscope", *arguments]
+    command = ["time", "--format=%M", PROGRAM, *arguments]
     outcome = subprocess.run([str(word) for word in command], check=True, capture_output=True, text=True)
     return int(outcome.stderr.split()[-1]) / 1024
 

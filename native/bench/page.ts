@@ -128,30 +128,18 @@ async function lessons(): Promise<object> {
   return waits;
 }
 
-/** For each link to a generator and a method, the seconds for which the method was at work. */
+/** For each link to a generator and a method, the wait until the result is laid out. */
 async function links(fragments: string[]): Promise<number[]> {
-  const times = [];
+  const waits = [];
   const user = await arrive();
   user.page.setDefaultTimeout(600_000);
   for (const fragment of fragments) {
     await user.page.evaluate((hash) => ((log.frames = []), (location.hash = hash)), fragment);
-    const isOver = () =>
-      log.frames.some(
-        ({ status }, at) =>
-          at > 0 &&
-          /^Working: The picture|^[^W]/.test(status) &&
-          /^Working: (?!Making|The picture)/.test(log.frames[at - 1]?.status ?? ""),
-      );
-    await user.page.waitForFunction(isOver);
-    const { frames } = await read(user);
-    const running = frames.map(({ status }) => /^Working: (?!Making|The picture)/.test(status));
-    times.push(
-      ((frames[running.lastIndexOf(true) + 1]?.end ?? NaN) - (frames[running.indexOf(true)]?.start ?? NaN)) /
-        1000,
-    );
-    await user.click("button", "Mesoscope: first screen");
+    await user.page.waitForFunction(() => log.frames.some(({ status }) => status.startsWith("Working")));
+    await user.idle();
+    waits.push(untilDone(await read(user), "hashchange"));
   }
-  return times;
+  return waits;
 }
 
 const [task, ...rest] = process.argv.slice(2);

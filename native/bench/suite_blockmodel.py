@@ -10,7 +10,7 @@ import graph_tool.all as gt
 from sklearn.metrics import adjusted_mutual_info_score
 
 from . import harness
-from .harness import duration, ratio
+from .harness import answer, duration, ratio
 
 SEEDS = range(1, 6)
 type Timing = tuple[float, float]  # Median seconds and median description length.
@@ -21,12 +21,6 @@ def prepare_peer() -> None:
     gt.openmp_set_num_threads(1)
     gt.seed_rng(1)
     gt.BlockState(gt.complete_graph(150)).entropy()
-
-
-def answer(method: str, path: Path, *flags: object) -> Any:
-    return harness.json_from(
-        harness.BUILD / "native/mesoscope", "run", method, path, "--threads=1", "--json", *flags
-    )
 
 
 def by_node(result: Any, groups: Sequence[int]) -> list[int]:
@@ -46,7 +40,7 @@ def peer_length(graph: Any, result: Any) -> float:
 
 def ours(method: str, path: Path, graph: Any) -> Timing:
     times = [harness.probe("run", path, method=method, seed=seed)["seconds"] for seed in SEEDS]
-    lengths = [peer_length(graph, answer(method, path, f"--seed={seed}")) for seed in SEEDS]
+    lengths = [peer_length(graph, answer(method, path, seed=seed)) for seed in SEEDS]
     return statistics.median(times), statistics.median(lengths)
 
 
@@ -55,7 +49,10 @@ def shown(timing: Timing) -> str:
 
 
 def compare_fits(networks: dict[str, Path], graphs: dict[str, Any]) -> None:
-    for method, minimise in ("sbm", gt.minimize_blockmodel_dl), ("nested-sbm", gt.minimize_nested_blockmodel_dl):
+    for method, minimise in (
+        ("sbm", gt.minimize_blockmodel_dl),
+        ("nested-sbm", gt.minimize_nested_blockmodel_dl),
+    ):
         harness.print_heading(
             f"{method}: time (description length in nats)",
             ["", "Mesoscope", "graph-tool", "Its runs", "Ratio", "At effort 4", "WebAssembly to native"],
@@ -114,7 +111,9 @@ def compare_detection(draws: int = 10) -> None:
         for draw in range(draws):
             path = planted_network(groups, signal, draw)
             result = answer("sbm", path)
-            own.append(adjusted_mutual_info_score([int(v) % groups for v in result["nodes"]], result["groups"]))
+            own.append(
+                adjusted_mutual_info_score([int(v) % groups for v in result["nodes"]], result["groups"])
+            )
             state = gt.minimize_blockmodel_dl(gt.Graph(harness.read_edges(path), directed=False))
             found = list(state.b)
             peer.append(adjusted_mutual_info_score([v % groups for v in range(len(found))], found))
@@ -131,7 +130,9 @@ def measure_million() -> None:
         ["", "Time", "Groups", "In WebAssembly", "Its whole memory, reading included"],
     )
     for method in "sbm", "nested-sbm", "auto":
-        native, wasm = (harness.probe("run", harness.lfr_network(), wasm=wasm, method=method) for wasm in (False, True))
+        native, wasm = (
+            harness.probe("run", harness.lfr_network(), wasm=wasm, method=method) for wasm in (False, True)
+        )
         harness.print_row(
             method,
             *(duration(native["seconds"]), int(native["groups"])),

@@ -23,7 +23,7 @@ SAMPLES = harness.HERE.parent.parent / "assets/samples"
 
 
 def command_line(*words: object) -> None:
-    command = [str(word) for word in (harness.BUILD / "native/mesoscope", *words)]
+    command = [str(word) for word in (harness.PROGRAM, *words)]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
@@ -186,12 +186,11 @@ def read_back() -> None:
         [SAMPLES / f"{name}.{part}.csv" for part in ("edges", "nodes")]
         for name in ("lesmis", "polbooks", "southern-women")
     ]
-    program = harness.BUILD / "native/mesoscope"
     for words in inputs:
-        info = harness.json_from(program, "info", *words, "--json")
+        info = harness.json_from(harness.PROGRAM, "info", *words, "--json")
         for ending, read in readers:
             path = harness.INPUTS / f"read-back{ending}"
-            result = harness.json_from(program, "run", "leiden", *words, "-o", path, "--json")
+            result = harness.json_from(harness.PROGRAM, "run", "leiden", *words, "-o", path, "--json")
             directed, weight, groups = read(str(path))
             assert directed == info["directed"], (words, ending)
             assert abs(weight - info["total_weight"]) < 1e-9, (words, ending)

@@ -1,4 +1,4 @@
-"""The overlapping and layered block models beside graph-tool, and the Markov chain on a long text."""
+"""Overlap and layers beside graph-tool, the Markov chain on a long text, and the continuous models."""
 
 import csv
 import gzip
@@ -10,18 +10,11 @@ from typing import Any
 import graph_tool.all as gt
 
 from . import harness
-from .harness import duration, ratio
-from .suite_blockmodel import answer, prepare_peer, shown
+from .harness import answer, duration, generated, ratio
+from .suite_blockmodel import prepare_peer, shown
 
 SAMPLES = harness.HERE.parent.parent / "assets/samples"
 SEEDS = range(1, 4)
-
-
-def generated(model: str, *flags: str) -> Path:
-    path = harness.INPUTS / f"{model}{''.join(flags)}.csv"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    harness.output_of(harness.BUILD / "native/mesoscope", "generate", model, *flags, "-o", path)
-    return path
 
 
 def peer_graph(path: Path, directed: bool = False) -> Any:
@@ -56,11 +49,18 @@ def overlap_state(graph: Any, result: Any) -> Any:
 
 
 def compare(
-    name: str, path: Path, method: str, settings: dict[str, str], fit: Callable[[], Any], rescore: Callable[[Any], Any]
+    name: str,
+    path: Path,
+    method: str,
+    settings: dict[str, str],
+    fit: Callable[[], Any],
+    rescore: Callable[[Any], Any],
 ) -> None:
-    flags = [f"--{key.replace('_', '-')}={value}" for key, value in settings.items()]
-    times = [harness.probe("run", path, wasm=False, method=method, seed=seed, **settings)["seconds"] for seed in SEEDS]
-    lengths = [rescore(answer(method, path, f"--seed={seed}", *flags)).entropy() for seed in SEEDS]
+    times = [
+        harness.probe("run", path, wasm=False, method=method, seed=seed, **settings)["seconds"]
+        for seed in SEEDS
+    ]
+    lengths = [rescore(answer(method, path, seed=seed, **settings)).entropy() for seed in SEEDS]
     own = statistics.median(times), statistics.median(lengths)
     seconds, states = harness.timed(fit, 3 if own[0] < 0.05 else 1)
     peer = seconds, statistics.median(state.entropy() for state in states)
@@ -93,12 +93,32 @@ def compare_layers(name: str, path: Path, directed: bool, model: str) -> None:
 
 
 def measure_text(packed: Path) -> None:
-    path = harness.cached_input("war-and-peace.txt", lambda path: path.write_bytes(gzip.decompress(packed.read_bytes())))
-    native, wasm = (harness.probe("run", path, wasm=wasm, method="markov-sbm", max_order=3) for wasm in (False, True))
+    path = harness.cached_input(
+        "war-and-peace.txt", lambda path: path.write_bytes(gzip.decompress(packed.read_bytes()))
+    )
+    native, wasm = (
+        harness.probe("run", path, wasm=wasm, method="markov-sbm", max_order=3) for wasm in (False, True)
+    )
     print(
         f"\nWar and Peace, orders 0 to 3: {native['bits']:,.0f} bits in {duration(native['seconds'])};"
         f" in WebAssembly {duration(wasm['seconds'])} and {wasm['megabytes']:.0f} MB"
     )
+
+
+def measure_growth() -> None:
+    sizes = (10_000, 100_000, 1_000_000)
+    harness.print_heading(
+        "Microseconds an edge, by the number of edges", ["", *(f"{size:,}" for size in sizes)]
+    )
+    for method in ("metadata-prior", "graphon", "latent-space"):
+        cells = []
+        for edges in sizes:
+            path = generated(method, nodes=edges // 8, mean_degree=16)
+            seconds = harness.probe("run", path, nodes=path.with_suffix(".nodes.csv"), method=method)[
+                "seconds"
+            ]
+            cells.append(f"{1e6 * seconds / edges:.1f}")
+        harness.print_row(method, *cells)
 
 
 def main(data: Path) -> None:
@@ -113,10 +133,11 @@ def main(data: Path) -> None:
     layered = {
         "aucs": (SAMPLES / "aucs.edges.csv", False),
         "physicians": (data / "outside/physicians.edges.csv", True),
-        "planted, 3,000 nodes": (generated("layered-sbm", "--nodes=3000", "--k=12", "--mixing=0.3"), False),
+        "planted, 3,000 nodes": (generated("layered-sbm", nodes=3000, k=12, mixing=0.3), False),
     }
     for name, (path, directed) in layered.items():
         for model in ("covariate", "independent") if path.exists() else ():
             compare_layers(name, path, directed, model)
     if (text := data / "outside/war-and-peace.txt.gz").exists():
         measure_text(text)
+    measure_growth()

@@ -7,15 +7,7 @@ from pathlib import Path
 import numpy
 
 from . import harness
-from .harness import duration, ratio
-
-
-def generated(name: str, model: str, **settings: object) -> Path:
-    path = harness.INPUTS / f"{name}.csv"
-    harness.INPUTS.mkdir(parents=True, exist_ok=True)
-    flags = [word for key, value in settings.items() for word in (f"--{key.replace('_', '-')}", value)]
-    harness.json_from(harness.BUILD / "native/mesoscope", "generate", model, *flags, "-o", path, "--json")
-    return path
+from .harness import duration, generated, ratio
 
 
 def errors(data: Path) -> None:
@@ -93,7 +85,7 @@ def mixtures() -> None:
     )
     for scale in (1, 10, 50):
         sizes = ",".join(str(size * scale) for size in (50, 40, 30))
-        path = generated(f"blocks-{scale}", "sbm", sizes=sizes, inside=0.6, between=0.2)
+        path = generated("sbm", sizes=sizes, inside=0.6, between=0.2)
         nodes = path.with_suffix(".nodes.csv")
         ours = harness.probe(
             "run", path, nodes=nodes, truth="group", method="ase", clustering="gmm", repeats=3
@@ -129,7 +121,7 @@ def kmeans() -> None:
     harness.print_heading("k-means (target 2x)", columns)
 
     def compare(points: int, dimensions: int, k: int, spread: float, starts: int) -> None:
-        path = generated("blobs", "blobs", points=points, dimensions=dimensions, k=k, spread=spread)
+        path = generated("blobs", points=points, dimensions=dimensions, k=k, spread=spread)
         with path.open() as file:
             axes = [place for place, name in enumerate(next(file).split(",")) if name.startswith("x")]
             rows = numpy.loadtxt(file, delimiter=",", usecols=axes)
@@ -157,7 +149,7 @@ def links(networks: dict[str, Path]) -> None:
         ours = harness.probe("run", path, method="link-communities", repeats=3)["seconds"]
         harness.print_row(name, duration(ours), duration(seconds), ratio(seconds, ours))
 
-    compare("LFR, 1,000 nodes", generated("lfr-small", "lfr"))
+    compare("LFR, 1,000 nodes", generated("lfr"))
     for name in ("power", "polblogs"):
         compare(name, networks[name])
 
@@ -168,9 +160,9 @@ def million_edges() -> None:
         ["Network", "Method", "Groups", "NMI", "Native", "WebAssembly", "Peak memory"],
     )
     networks = {
-        "10 groups": generated("blocks-large", "dcsbm", nodes=100_000, k=10, inside=0.0014, between=0.000067),
+        "10 groups": generated("dcsbm", nodes=100_000, k=10, inside=0.0014, between=0.000067),
         "LFR, about 300 groups": generated(
-            "lfr-large", "lfr", nodes=100_000, max_degree=200, min_size=50, max_size=1000, mixing=0.4
+            "lfr", nodes=100_000, max_degree=200, min_size=50, max_size=1000, mixing=0.4
         ),
     }
     for name, path in networks.items():

@@ -38,7 +38,7 @@ TEST_CASE("every generator is declared, seeded and records its groups", "[genera
     const auto content = [&](std::uint64_t seed) {
       const Dataset data = generate(generator.id, {}, {.seed = seed});
       CHECK(data.attribute("group").codes.size() == data.node_count());
-      return std::pair(data.graph.out.neighbours, data.points.values);
+      return std::tuple(data.graph.out.neighbours, data.graph.out.weights, data.points.values);
     };
     CHECK(content(3) == content(3));
     CHECK(content(3) != content(4));

@@ -112,7 +112,7 @@ TEST_CASE("every step of every lesson is as its text says", "[lesson][statistica
     ++lessons;
     for (const LessonStep& step : parse_lesson(fixtures::file_bytes(path), asset).steps) check_step(step);
   }
-  CHECK(lessons > 0);
+  CHECK(lessons == 8);
 }
 
 TEST_CASE("a mistake in a lesson gets its line", "[lesson]") {
