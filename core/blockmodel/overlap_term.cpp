@@ -152,7 +152,7 @@ class MixturesTerm final : public Term {
     Key mixture = 0, degrees = 0;
     for (const auto& [group, out, in] : parts) {
       mixture = mixed(mixture, group);
-      degrees = mixed(degrees + mixture, out, in);
+      degrees = mixed(mixed(degrees, group), out, in);
     }
     if (of_size_.size() < parts.size()) of_size_.resize(parts.size());
     of_size_[parts.size() - 1] += sign;
