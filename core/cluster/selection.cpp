@@ -29,27 +29,37 @@ struct Ladder {
 };
 
 Ladder climb(CountRange range, const Context& context, const std::function<double(int)>& score) {
-  std::vector<int> counts;
-  for (int count = range.low; count < range.high; count += count < 12 ? 1 : count / 4)
-    counts.push_back(count);
-  counts.push_back(range.high);
+  constexpr int all_up_to = 12;
   Ladder ladder;
-  for (bool first = true; !counts.empty(); first = false) {
+  std::vector<int> counts;
+  const auto try_counts = [&](bool climbing) {
     std::vector<double> scores(counts.size());
     parallel_for(context, counts.size(), [&](std::size_t index) {
-      context.progress(first ? 0.8 * counts[index] / range.high : 0.9, "Choosing the number of groups");
+      context.progress(climbing ? 0.8 * counts[index] / range.high : 0.9, "Choosing the number of groups");
       scores[index] = score(counts[index]);
     });
     for (std::size_t index = 0; index < counts.size(); ++index) ladder.scores[counts[index]] = scores[index];
     counts.clear();
+  };
+  for (int count = range.low; count < range.high; count += count < all_up_to ? 1 : count / 4) {
+    counts.push_back(count);
+    if (count <= 2 * all_up_to || counts.size() < 2) continue;
+    try_counts(true);
+    // The top rungs cost the most by far, so the climb ends once it is well past a peak among them.
+    if (ladder.best() > all_up_to && count > 1.5 * ladder.best()) range.high = count;
+  }
+  if (!ladder.scores.contains(range.high)) counts.push_back(range.high);
+  try_counts(true);
+  while (true) {
     const auto best = ladder.scores.find(ladder.best());
     const auto halve = [&](int other) {
       if (std::abs(other - best->first) > 1 + best->first / 50) counts.push_back((other + best->first) / 2);
     };
     if (best != ladder.scores.begin()) halve(std::prev(best)->first);
     if (std::next(best) != ladder.scores.end()) halve(std::next(best)->first);
+    if (counts.empty()) return ladder;
+    try_counts(false);
   }
-  return ladder;
 }
 
 int scan_starts(int k) { return k <= 6 ? 8 : k <= 30 ? 3 : 1; }
