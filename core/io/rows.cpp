@@ -9,6 +9,18 @@ namespace {
 
 bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
 
+/// A line such as "#climate,#energy" is a tie between two hashtags, and no comment.
+bool ties_hashtags(std::string_view rest, char separator) {
+  const std::string_view line = take_line(rest);
+  const std::size_t split = line.find_first_of(std::array{separator, '\t', '\0'}.data());
+  const auto is_hashtag = [](std::string_view cell) {
+    return cell.size() > 1 && cell[0] == '#' &&
+           std::string_view("# \t").find(cell[1]) == std::string_view::npos;
+  };
+  return split != std::string_view::npos && is_hashtag(line.substr(0, split)) &&
+         is_hashtag(trimmed(line.substr(split + 1)));
+}
+
 /// The fence around text copied from Markdown, or the rule under the header of its tables.
 bool is_decoration(std::string_view rest) {
   if (rest[0] != '`' && rest[0] != '|' && rest[0] != '-') return false;
@@ -36,7 +48,7 @@ bool Rows::next() {
   while (end < text_.size()) {
     begin = end;
     std::string_view rest = text_.substr(begin);
-    const bool comment = rest[0] == '#' || rest[0] == '%';
+    const bool comment = rest[0] == '%' || (rest[0] == '#' && !ties_hashtags(rest, separator_));
     if (comment || is_decoration(rest)) {
       comments += comment ? 1 : 0;
       take_line(rest);

@@ -19,9 +19,7 @@ void refuse_foreign(std::string_view bytes) {
   if (bytes.starts_with("\xd0\xcf\x11\xe0"))
     throw DataError(
         "It is an old Excel workbook, or one with a password. Save it as .xlsx with no password, or as CSV.");
-  for (const std::string_view magic : {"\xfd"
-                                       "7zXZ",
-                                       "BZh91AY", "7z\xbc\xaf", "Rar!\x1a", "\x28\xb5\x2f\xfd"}) {
+  for (const std::string_view magic : {"\3757zXZ", "BZh91AY", "7z\xbc\xaf", "Rar!\x1a", "\x28\xb5\x2f\xfd"}) {
     if (bytes.starts_with(magic))
       throw DataError("It is packed with something other than gzip or zip. Unpack it first.");
   }

@@ -221,6 +221,9 @@ TEST_CASE("what was dropped, merged or guessed has a note", "[io]") {
   CHECK(has_note(from_text("source,target\nAnn,ann\n"), "\"Ann\" and \"ann\" differ only in letter case"));
   CHECK(has_note(from_text("source,target\nZoe\u0308,Zo\u00eb\n"), "Merged 1 name"));
   CHECK(has_note(from_text("source,target\na,b\n#tag,b\n"), "1 comment line"));
+  for (const char* hashtags :
+       {"source,target\n#a,#b\n# a note\n#b,#c\n", "#a #b\n#b #c\n", "#a;#b;2\n#b;#c;1\n"})
+    CHECK(from_text(hashtags).graph.edge_count == 2);
   CHECK(has_note(from_text("source,target,value\na,b,1\n"), "\"value\" was not used"));
   CHECK(has_note(from_text("source,target,weight\na,b,\nb,c,2\n"), "weight 1 was given to 1 edge"));
   CHECK(has_note(from_text("a b\nb c\n"), "no header"));

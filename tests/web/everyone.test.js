@@ -37,7 +37,7 @@ userTest(
     await (await asked).accept();
   },
   {
-    prepare() {
+    prepare: () => {
       for (const name of ["indexedDB", "localStorage"])
         Object.defineProperty(window, name, { get: () => undefined.refused });
     },
@@ -168,7 +168,7 @@ userTest(
     assert.ok((await afterRuns(10)) < before + 1e6);
   },
   {
-    prepare() {
+    prepare: () => {
       const { instantiate } = WebAssembly;
       WebAssembly.instantiate = async (...given) => {
         const instance = await instantiate(...given);

@@ -99,7 +99,7 @@ userTest(
 userTest("pasted cells open, and odd names stay text on screen and in every export", async (user) => {
   await user.page.evaluate(
     (text) => navigator.clipboard.writeText(text),
-    "from\tto\n<script>\t%s\n%s\t=1+1\n=1+1\t明子\n明子\ta##b\n",
+    "from\tto\n<script>\t%s\n=1+1\t%s\n=1+1\t明子\n明子\ta##b\n",
   );
   await user.page.keyboard.press("Control+v");
   await user.sees("5 nodes, 4 edges");

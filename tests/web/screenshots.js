@@ -25,6 +25,11 @@ await user.page.keyboard.press("Escape");
 await user.click("tab", "Compare");
 await shoot(user, "compare");
 
+user = await arrive({ address: `${pageAddress}#data.generator=edited&method=multislice` });
+await user.find("tab", /^Multislice/).waitFor();
+await user.click("tab", "Figures");
+await shoot(user, "time");
+
 user = await arrive({ address: `${pageAddress}#lesson=2-embeddings&step=7`, colorScheme: "dark" });
 await user.idle();
 await user.click("button", "Gaussian mixture");

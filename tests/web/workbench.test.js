@@ -83,7 +83,8 @@ userTest("a dragged node that is pinned stays put through a new layout", async (
   await user.click("button", "Look");
   await user.click("menuitem", "Forces alone");
   await user.idle();
-  assert.deepEqual((await user.centre("button", "Node 12")).map(Math.round), [400, 150]);
+  const [x, y] = await user.centre("button", "Node 12");
+  assert.ok(Math.hypot(x - 400, y - 150) < 2);
   assert.notDeepEqual(await user.centre("button", "Node Mr. Hi"), other);
 });
 

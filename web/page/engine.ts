@@ -81,8 +81,8 @@ export interface AppWindow {
   hasUnsavedWork(): boolean;
 }
 
-/** Tells the window of an event, and has it drawn again. */
-export type Send = (event: (app: AppWindow) => unknown) => void;
+/** Tells the window of an event, and has it drawn again: at once, or if the event is minor, once and soon. */
+export type Send = (event: (app: AppWindow) => unknown, minor?: boolean) => void;
 
 export interface Engine {
   Window: new (host: Host, mac: boolean) => AppWindow;

@@ -66,6 +66,7 @@ class Frames {
   lost = false;
   #requested = false;
   #timer = 0;
+  #soon?: number;
   #last = performance.now();
   #mirrored = 0;
   readonly #app: AppWindow;
@@ -81,6 +82,11 @@ class Frames {
     this.#requested = true;
     document.body.ariaBusy = "true";
     requestAnimationFrame(() => this.#draw());
+  }
+
+  /** Each frame takes time from the workers, so progress is shown only a few times a second. */
+  requestSoon(): void {
+    this.#soon ??= window.setTimeout(() => ((this.#soon = undefined), this.request()), 250);
   }
 
   #draw(): void {
@@ -126,8 +132,9 @@ async function start(): Promise<void> {
   }
   const module = await compileEngine();
   const engine = await startEngine(module);
-  const send: Send = (event) => {
+  const send: Send = (event, minor) => {
     event(app);
+    if (minor) return frames.requestSoon();
     app.wake();
     frames.request();
   };

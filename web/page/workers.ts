@@ -39,7 +39,7 @@ export class Workers {
     this.#running.set(id, controller);
     const { parts, error } = await this.#pool
       .run(job, controller.signal, (fraction, stage) =>
-        this.#send((app) => app.progress(id, fraction, stage)),
+        this.#send((app) => app.progress(id, fraction, stage), true),
       )
       .catch((fault: unknown) => ({ parts: [], error: faultText(fault) }));
     if (this.#running.delete(id)) this.#send((app) => app.answer(id, parts, error));

@@ -66,7 +66,7 @@ void Keeper::store(const Snapshot& snapshot) {
 void Keeper::on_stored(bool succeeded) {
   --pending_;
   if (!succeeded && !failed_)
-    workspace_.notify("Your work cannot be kept on this device as you go. Use Save to keep it.");
+    workspace_.notify("Your work cannot be kept on this device as you go. Use Save to keep it.", true);
   failed_ = !succeeded;
 }
 

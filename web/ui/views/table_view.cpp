@@ -154,7 +154,7 @@ void TableView::draw_rows(Workspace& workspace, std::span<const Column> columns,
       const ImVec2 corner = ImGui::GetCursorScreenPos();
       ImGui::PushID(at);
       ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {8, 10});
-      const bool clicked = ImGui::Selectable("", selected, ImGuiSelectableFlags_SpanAllColumns, {0, 17});
+      const bool clicked = ImGui::Selectable("##row", selected, ImGuiSelectableFlags_SpanAllColumns, {0, 17});
       ImGui::PopStyleVar();
       ImGui::PopID();
       std::string spoken;
