@@ -39,7 +39,8 @@ void for_each_row(const Layout& table, Collector& collector, const std::function
   const std::size_t first = table.first;
   const std::size_t width = table.shape == Shape::lists ? SIZE_MAX : table.columns.size();
   const bool strict = table.shape == Shape::matrix || (table.header && !table.source.is_sheet());
-  const bool may_recur = table.header && width > first + 1 && !is_number(table.columns[first + 1]);
+  const bool may_recur =
+      table.header && table.columns.size() > first + 1 && !is_number(table.columns[first + 1]);
   Rows row = table.rows();
   table.source.locate_errors(row.begin, [&] {
     for (std::size_t count = 0; row.next(); ++count) {

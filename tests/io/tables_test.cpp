@@ -215,6 +215,7 @@ TEST_CASE("a table that cannot be read gets its line and the cause", "[io]") {
   }
   CHECK(outcome({{"file", "source,target\nZo\xeb,\x80\n"}}, {.encoding = "windows-1252"}) == "Zoë-€");
   CHECK_THROWS_AS(from_text("a b", {.encoding = "klingon"}), UsageError);
+  CHECK(from_text("node\na\nb\n", {.format = Format::lists}).node_count() == 2);
 }
 
 TEST_CASE("what was dropped, merged or guessed has a note", "[io]") {
