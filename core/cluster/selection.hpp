@@ -8,7 +8,8 @@
 #include "cluster/mixture.hpp"
 
 /// Choosing the number of groups. Every count up to 12 is tried; beyond that a ladder of counts, which ends
-/// soon after a peak and is then narrowed around the best. Past a few thousand points, a random sample stands for them all.
+/// soon after a peak and is then narrowed around the best. Past a few thousand points, a random sample stands
+/// for them all.
 namespace mesoscope {
 
 struct CountRange {

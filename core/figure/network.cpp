@@ -214,7 +214,10 @@ void NetworkPicture::draw_labels(Scene& scene, const Camera& camera, std::span<c
       const Point at = {centre.x + offset.x, centre.y + offset.y};
       const Box box = {at.x - half_width - 2, at.y - 0.6F * size, at.x + half_width + 2, at.y + 0.6F * size};
       const bool inside = picture.contains({box.left, box.top}) && picture.contains({box.right, box.bottom});
-      if (!inside || std::ranges::any_of(taken, [&](const Box& other) { return other.overlaps(box); }))
+      // The node that the user has picked is named even in a crowd.
+      const bool insists = turn == 0 && !first.empty() && offset.y > 0;
+      if (!inside ||
+          (!insists && std::ranges::any_of(taken, [&](const Box& other) { return other.overlaps(box); })))
         continue;
       taken.push_back(box);
       named.push_back(node);

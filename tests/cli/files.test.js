@@ -50,7 +50,10 @@ test("figures and tables go into their folders", () => {
   const folder = scratch("everything");
   json(["run", "leiden", ...sample("karate"), "--truth", "club", "--figures", folder, "--tables", folder]);
   assert.equal(readFileSync(`${folder}/confusion-matrix.png`).toString("latin1", 1, 4), "PNG");
-  assert.match(readFileSync(`${folder}/nodes.csv`, "utf8"), /^id,label,club,group\n1,Mr\. Hi,Mr\. Hi,\d\n/);
+  assert.match(
+    readFileSync(`${folder}/nodes.csv`, "utf8"),
+    /^id,label,club,group,x,y\n1,Mr\. Hi,Mr\. Hi,\d,/,
+  );
   assert.match(readFileSync(`${folder}/scores.csv`, "utf8"), /modularity,0\.41/);
 });
 

@@ -66,7 +66,7 @@ class Frames {
   lost = false;
   #requested = false;
   #timer = 0;
-  #soon?: number;
+  #soon = false;
   #last = performance.now();
   #mirrored = 0;
   readonly #app: AppWindow;
@@ -86,7 +86,12 @@ class Frames {
 
   /** Each frame takes time from the workers, so progress is shown only a few times a second. */
   requestSoon(): void {
-    this.#soon ??= window.setTimeout(() => ((this.#soon = undefined), this.request()), 250);
+    if (this.#soon) return;
+    this.#soon = true;
+    setTimeout(() => {
+      this.#soon = false;
+      this.request();
+    }, 250);
   }
 
   #draw(): void {

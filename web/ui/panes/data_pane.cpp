@@ -19,10 +19,10 @@ void draw_data_pane(Workspace& workspace, Shell& shell) {
   if (!document.parent.empty() && workspace.can_undo() &&
       button("Back to " + document.parent, {.icon = icon::back, .width = full}))
     workspace.back_to_parent();
-  const float half = (ImGui::GetContentRegionAvail().x - 8) / 2;
+  const float wider = (ImGui::GetContentRegionAvail().x - 8) * 0.58F;
   const bool has_files = workspace.source && document.parent.empty();
   if (has_files) {
-    if (button("How it was read", {.width = half})) shell.import.show(workspace, *workspace.source);
+    if (button("How it was read", {.width = wider})) shell.import.show(workspace, *workspace.source);
     tooltip("See the first rows, change what each column means, or add a table of the nodes.");
     ImGui::SameLine();
   }
