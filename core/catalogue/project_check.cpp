@@ -120,6 +120,10 @@ void check_series(const Series& series, NodeId node_count, std::int64_t most_gro
              sound(series.cells),
          "figures");
   const bool cells = mark == Mark::cells || mark == Mark::group_cells;
+  const auto is_group = [&](double cell) {
+    return cell >= no_group && cell < static_cast<double>(most_groups);
+  };
+  expect(mark != Mark::group_cells || std::ranges::all_of(series.cells.values, is_group), "figures");
   const std::size_t count = cells ? series.cells.rows : std::max(series.x.size(), series.y.size());
   const bool two_points = mark == Mark::segments || mark == Mark::boxes || mark == Mark::ribbons;
   const auto numbers = [&](const std::vector<double>& values, bool needed) {

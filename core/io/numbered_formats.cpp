@@ -245,7 +245,7 @@ class MatrixMarketReader {
       sink_.source.fail(0, "The matrix has complex numbers, which cannot be weights.");
     dense_ = says("array");
     skew_ = says("skew");
-    symmetric_ = says("symmetric");
+    symmetric_ = skew_ || says("symmetric");
     for_each_line(sink_.source, [&](std::string_view line) { sized_ ? read_entry(line) : read_size(line); });
     if (!sized_) sink_.source.fail("It has no line with the size of the matrix.");
     if (entries_ != expected_ && !sink_.source.cut) {

@@ -91,6 +91,7 @@ TEST_CASE("the formats made for networks", "[io]") {
           {"*Vertices 3 1\n*Matrix\n0 2\n", "1-3:2 2"},
           {"%%MatrixMarket matrix coordinate real general\n2 2 2\n1 2 0.5\n2 2 0\n", "1>2:0.5"},
           {"%%MatrixMarket matrix coordinate integer skew-symmetric\n2 2 1\n2 1 3\n", "1>2:-3 2>1:3"},
+          {"%%MatrixMarket matrix array integer skew\n2 2\n3\n", "1>2:-3 2>1:3"},
           {"%%MatrixMarket matrix array real symmetric\n3 3\n0\n1\n0\n0\n2\n0\n", "1-2 2-3:2"},
           {"%%MatrixMarket matrix coordinate pattern general\n1 2 1\n1 2\n", "1-2' 1'"},
           {R"({"edges": [{"target": [0, 1], "source": [0, 0], "weight": "2"}], "directed": true})",
