@@ -64,6 +64,16 @@ LogFactorial::LogFactorial() {
 
 double LogFactorial::beyond_table(std::int64_t x) { return math::log_gamma(static_cast<double>(x) + 1); }
 
+double LogFactorial::rise_beyond_table(std::int64_t x, std::int64_t added) const {
+  if (64 * std::abs(added) > x) return beyond_table(x + added) - (*this)(x);
+  // A short run of logarithms, expanded about its middle, costs one of them and loses no digits.
+  const auto count = static_cast<double>(added);
+  const double middle = static_cast<double>(x) + (count + 1) / 2;
+  const double inverse = 1 / (middle * middle), square = count * count;
+  return count *
+         (math::log(middle) - (square - 1) * inverse * (1.0 / 24 + (3 * square - 7) * inverse * (1.0 / 960)));
+}
+
 double sum_log_partitions(std::vector<IntegerPartitions> list) {
   constexpr Count exact_totals = 10'000;
   const LogFactorial log_factorial;

@@ -66,7 +66,7 @@ std::vector<Shown> shown_layers(const Dataset& data, const Cells& cells, const L
 }
 
 std::uint32_t columns_for(std::size_t panels) {
-  return panels <= 3 ? panels : panels == 4 ? 2 : panels <= 9 ? 3 : 4;
+  return panels <= 2 ? panels : panels <= 4 ? 2 : panels <= 9 ? 3 : 4;
 }
 
 Figure side_by_side_figure(const Graph& whole, std::span<const Shown> layers, const Result& result,

@@ -178,11 +178,16 @@ class PanelArranger {
 float place_legend(Scene& scene, const Figure& figure, const Presentation& presentation, Box area) {
   std::vector<LegendEntry> entries;
   const Colouring* listed_groups = nullptr;
+  Partition passing;  // In time, a group may be drawn that is no node's main group.
   for (const Panel& panel : figure.panels) {
     for (const Series& series : panel.series) {
       if (series.tint == Tint::node) listed_groups = &presentation.nodes;
       if (listed_groups == nullptr && (series.tint == Tint::group || series.mark == Mark::group_cells))
         listed_groups = &presentation.groups;
+      if (series.mark == Mark::boxes)
+        passing.insert(passing.end(), series.groups.begin(), series.groups.end());
+      if (series.mark == Mark::group_cells)
+        passing.insert(passing.end(), series.cells.values.begin(), series.cells.values.end());
       const bool plain = series.cells.empty() && (series.tint == Tint::series || series.tint == Tint::muted);
       if (!plain || series.name.empty() || std::ranges::count(entries, series.name, &LegendEntry::name) > 0)
         continue;
@@ -192,7 +197,9 @@ float place_legend(Scene& scene, const Figure& figure, const Presentation& prese
   }
   const bool groups_alone = listed_groups != nullptr && entries.empty();
   if (listed_groups != nullptr)
-    std::ranges::move(legend_entries(*listed_groups), std::back_inserter(entries));
+    std::ranges::move(
+        legend_entries(*listed_groups, listed_groups == &presentation.groups ? passing : Partition()),
+        std::back_inserter(entries));
   const float width = legend_width(entries, presentation.paper, area.width() / 3.5F);
   if (width == 0) return 0;
   area.left = area.right - width + presentation.paper.text_size;

@@ -25,9 +25,10 @@ void Colouring::draw_node(Scene& scene, NodeId node, Point centre, float radius,
   }
 }
 
-std::vector<LegendEntry> legend_entries(const Colouring& colouring) {
+std::vector<LegendEntry> legend_entries(const Colouring& colouring, Partition others) {
   std::vector<LegendEntry> entries;
-  const std::vector<std::uint32_t> sizes = group_sizes(colouring.groups);
+  others.insert(others.end(), colouring.groups.begin(), colouring.groups.end());
+  const std::vector<std::uint32_t> sizes = group_sizes(others);
   for (GroupId group = 0; group < std::ssize(sizes); ++group) {
     if (sizes[group] > 0) entries.push_back({colouring.name(group), colouring.colour(group), group});
   }

@@ -42,8 +42,8 @@ struct LegendEntry {
   Colour colour;
   GroupId group = no_group;  ///< What a click on it selects.
 };
-/// One entry for each group that has nodes.
-[[nodiscard]] std::vector<LegendEntry> legend_entries(const Colouring& colouring);
+/// One entry for each group that has nodes, or is among the `others`.
+[[nodiscard]] std::vector<LegendEntry> legend_entries(const Colouring& colouring, Partition others = {});
 /// The width that `draw_legend` needs, given that much room at most.
 [[nodiscard]] float legend_width(std::span<const LegendEntry> entries, const Paper& paper, float room);
 /// As many entries as fit, then a count of the rest.

@@ -52,7 +52,7 @@ void add_disagreement(const Attribute& labels, Result& result) {
     if (cell.amount > commonest[cell.column].amount) commonest[cell.column] = cell;
   }
   Table table{"disagreements",
-              concat("Nodes whose \"", labels.name, "\" is not their group's"),
+              "Nodes with an unusual label for their group",
               {{"node"}, {"label"}, {"group"}, {"usual_label"}}};
   for (NodeId node = 0; node < result.groups.size(); ++node) {
     const GroupId usual = commonest[result.groups[node]].row;
@@ -64,7 +64,7 @@ void add_disagreement(const Attribute& labels, Result& result) {
   }
   std::erase_if(result.tables, [&](const Table& other) { return other.name == table.name; });
   std::erase_if(result.figures, [](const Figure& other) { return other.id == "disagreement"; });
-  result.tables.push_back(std::move(table));
+  if (table.row_count() > 0) result.tables.push_back(std::move(table));
   result.figures.push_back(spread_figure(labels, result.groups));
 }
 

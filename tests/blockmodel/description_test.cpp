@@ -48,6 +48,16 @@ TEST_CASE("description lengths equal graph-tool's", "[blockmodel]") {
   CHECK(checked == 15);
 }
 
+TEST_CASE("a rise of a large factorial is the sum of its logarithms", "[blockmodel]") {
+  for (const std::int64_t from : {32'700, 40'000, 5'000'000}) {
+    double sum = 0;
+    for (std::int64_t added = 1; added < 1000; ++added) {
+      sum += std::log(static_cast<double>(from + added));
+      CHECK_THAT(LogFactorial().rise(from, added), WithinRel(sum, 1e-10));
+    }
+  }
+}
+
 TEST_CASE("integer partitions are counted exactly, then approximately", "[blockmodel]") {
   CHECK_THAT(std::exp(sum_log_partitions({{100, 100}})),
              WithinRel(190'569'292, 1e-12));  // MacMahon's p(100).
