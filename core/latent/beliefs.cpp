@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/math.hpp"
@@ -159,7 +160,7 @@ void Beliefs::refit_couplings() {
 }
 
 void Beliefs::sweep(const Context& context) {
-  gain_ = graph_.edge_count;
+  last_gain_ = std::exchange(gain_, graph_.edge_count);
   change_ = 0;
   for (NodeId node = 0; node < graph_.node_count(); ++node) {
     if (node % 512 == 0) context.checkpoint();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -30,7 +31,7 @@ class Beliefs {
   /// Updates every node once, and then the couplings.
   void sweep(const Context& context);
   /// Whether the last sweep changed next to nothing.
-  bool settled() const { return change_ < 2e-4; }
+  bool settled() const { return change_ < 2e-4 || std::abs(gain_ - last_gain_) < 2e-5 * graph_.edge_count; }
 
   RateModel& model() { return model_; }
   const RateModel& model() const { return model_; }
@@ -59,7 +60,7 @@ class Beliefs {
   Matrix ties_;                           ///< The expected ends of edges under each pair of terms.
   std::vector<double> volumes_;           ///< Σ_u k_u times the moments of u's chances.
   std::vector<double> factors_, belief_, cavity_, moments_;
-  double gain_ = 0, change_ = 1;
+  double gain_ = 0, last_gain_ = INFINITY, change_ = 1;
 };
 
 /// The Bernstein polynomials of a degree, with one row for each of the points of [0, 1].

@@ -68,6 +68,7 @@ Partition likeliest(const Matrix& chances) {
 struct Trial {
   Matrix chances, couplings, priors;
   double evidence = 0;  ///< The gain in likelihood, less the price of the priors.
+  double prior_gain = 0;
   bool settled = false;
 };
 
@@ -82,8 +83,9 @@ Trial refine(const Graph& graph, const Partition& start, GroupId k, Priors prior
     beliefs.model().priors = priors.fit(beliefs.counts());
     beliefs.sweep(context);
   }
-  return {beliefs.chances(), beliefs.model().couplings, beliefs.model().priors,
-          beliefs.gain() - priors.price(), beliefs.settled()};
+  return {beliefs.chances(),      beliefs.model().couplings,
+          beliefs.model().priors, beliefs.gain() - priors.price(),
+          priors.gain(),          beliefs.settled()};
 }
 
 /// The groups that the metadata alone would suggest: runs of its values, with about as many nodes in each.
@@ -208,7 +210,8 @@ Result infer_with_metadata(const Dataset& data, const MetadataOptions& options, 
   const Trial with =
       better_of(unaided, metadata_groups(priors, k, context.random(1)), priors, context.part(0.65, 1));
 
-  const double evidence = with.evidence - without.evidence;
+  // The metadata must not take the credit for sweeps that merely went on from where the others stopped.
+  const double evidence = std::min(with.evidence - without.evidence, with.prior_gain - without.prior_gain);
   const bool helps = evidence > least_evidence;
   const Trial& best = helps ? with : without;
   const std::vector<GroupId> numbers = add_groups(best.chances, result);

@@ -65,7 +65,11 @@ Matrix Priors::fit(const Matrix& counts) {
     shares[cell % counts.columns] += counts.values[cell];
   const double sum = total(shares);
   for (double& share : shares) share /= sum;
-  return ordered() ? fit_curves(counts, shares) : fit_categories(counts, shares);
+  Matrix priors = ordered() ? fit_curves(counts, shares) : fit_categories(counts, shares);
+  gain_ = -price_;
+  for (std::size_t cell = 0; cell < counts.values.size(); ++cell)
+    gain_ += counts.values[cell] * math::log(priors.values[cell] / shares[cell % counts.columns]);
+  return priors;
 }
 
 Matrix Priors::fit_categories(const Matrix& counts, const std::vector<double>& shares) {

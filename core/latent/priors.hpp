@@ -24,6 +24,8 @@ class Priors {
   [[nodiscard]] Matrix fit(const Matrix& counts);
   /// What the freedom of the last fit costs, in nats: its Occam factor.
   double price() const { return price_; }
+  /// How much likelier it made the counts than the overall shares do, less that price.
+  double gain() const { return gain_; }
 
  private:
   Matrix fit_categories(const Matrix& counts, const std::vector<double>& shares);
@@ -33,7 +35,7 @@ class Priors {
   GroupId kind_count_ = 0;
   std::vector<double> numbers_;
   Matrix basis_, coefficients_;
-  double price_ = 0;
+  double price_ = 0, gain_ = 0;
 };
 
 }  // namespace mesoscope::latent

@@ -112,6 +112,12 @@ TEST_CASE("aligned metadata raises accuracy, and random metadata does not lower 
   CHECK(random <= alone);
 }
 
+TEST_CASE("random metadata is no evidence on a large network either", "[latent][statistical]") {
+  const Dataset data =
+      generate("metadata-prior", {{"nodes", 20'000.0}, {"k", 3.0}, {"mixing", 0.45}, {"alignment", 0.0}});
+  CHECK(checked(data, "metadata-prior").score("log10_odds_of_metadata") < 1);
+}
+
 TEST_CASE("metadata with many rare values does not talk itself into the groups", "[latent]") {
   Dataset data = generate("metadata-prior", {{"mixing", 0.4}});
   Random random(3);
