@@ -150,7 +150,7 @@ class PanelArranger {
         return std::round(bar.place(std::lerp(bar.low, bar.high, static_cast<double>(index) / steps)));
       };
       scene_.rectangle({left, edge(step), left + 0.9F * size_, edge(step + 1)},
-                       ramp_colour((step + 0.5) / steps));
+                       heat_colour((step + 0.5) / steps, paper_));
     }
     const std::vector<Tick> ticks = choose_ticks({}, bar, 5, shown_.groups);
     for (const Tick& tick : ticks) {

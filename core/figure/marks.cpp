@@ -157,7 +157,7 @@ class SeriesPainter {
         const bool grouped = series_.mark == Mark::group_cells;
         if (grouped && value < 0) continue;
         Colour fill = grouped ? shown_.groups.colour(static_cast<GroupId>(std::min(value, 1e9)))
-                              : ramp_colour((value - low) / (high - low));
+                              : heat_colour((value - low) / (high - low), shown_.paper);
         if (!grouped && value == 0 && low == 0) fill = mix(shown_.paper.background, shown_.paper.grid, 0.5);
         const bool lit = !series_.column_groups.empty() && selected(series_.column_groups[column]);
         const Box box = {std::round(x_.place(column - 0.5)), std::round(y_.place(row - 0.5)),

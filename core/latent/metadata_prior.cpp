@@ -1,6 +1,7 @@
 #include "latent/metadata_prior.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 #include <ranges>
 #include <utility>
@@ -135,7 +136,7 @@ void add_priors(const Attribute& attribute, const Priors& priors, const Matrix& 
     TableColumn& column = table.columns[1 + numbers[state]] = {concat("group_", numbers[state])};
     for (std::size_t kind = 0; kind < kinds; ++kind) {
       column.numbers.push_back(chances(kind, state));
-      if (kind < cells.rows) cells(kind, numbers[state]) = chances(kind, state);
+      if (kind < cells.rows) cells(kind, numbers[state]) = std::round(100 * chances(kind, state)) / 100;
     }
     panel.series.push_back({.mark = Mark::line,
                             .tint = Tint::group,

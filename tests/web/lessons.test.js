@@ -110,6 +110,7 @@ userTest(
       "2",
     ]);
     await user.find("tab", `Louvain, resolution 3, seed 2 · ${scores.groups} groups`).waitFor();
+    assert.equal(await user.find("combobox", "Method").getAttribute("aria-description"), "Louvain");
     await user.click("button", "Export");
     await user.click("menuitem", "Copy a link");
     assert.equal(await user.clipboard(), user.page.url());

@@ -135,3 +135,23 @@ userTest("runs are swept, checked for stability, and compared", async (user) => 
   await user.find("heading", "Comparison").waitFor();
   await user.find("option", /leiden/i).waitFor();
 });
+
+userTest("time plays on a steady layout, and a ribbon selects its nodes", async (user) => {
+  await user.page.goto(
+    `${user.page.url()}#data.generator=edited&data.nodes=90&data.steps=6&method=multislice`,
+  );
+  await user.find("tab", /^Multislice/).waitFor();
+  await user.idle();
+  const node = await user.find("button", /^Node /).getAttribute("aria-label");
+  const place = await user.centre("button", node);
+  await user.slide("Time", 0);
+  await user.sees("(1 of 6)");
+  await user.click("button", "Play");
+  await user.sees("(6 of 6)");
+  assert.deepEqual(await user.centre("button", node), place);
+  assert.match(String((await user.exported(/^Groups/)).bytes), /^node,time,group\n/);
+  await user.click("tab", "Figures");
+  const { x, y, width, height } = await user.find("img", /^Flows between groups/).boundingBox();
+  await user.clickAt([x + 0.12 * width, y + 0.2 * height]);
+  await user.find("button", "Select none").waitFor();
+});

@@ -103,6 +103,11 @@ void MethodPane::draw(Workspace& workspace) {
     judged_ = workspace.document().data;
     misfits_.clear();
   }
+  if (const std::optional<Request> linked = std::exchange(workspace.wanted_form, std::nullopt)) {
+    method_ = linked->method;
+    settings_ = linked->settings;
+    set_setting(extras_, "seed", static_cast<double>(linked->seed));
+  }
   const Method& method = find_method(method_);
   const std::size_t index = &method - methods().data();
   // Judging a method can take a pass over the edges, so all are judged only when they are to be listed.

@@ -124,6 +124,7 @@ void Workspace::open_recipe(const Recipe& recipe, const Request& request) {
                                                                             : request.truth})
                         .truth;
     if (request.method.empty() || request.method == by_hand) return first_look();
+    wanted_form = request;
     start_run(fitted_request(data(), request), false, [this] { first_look(); });
   };
   tasks.start({.title = "Making the data", .topic = "open", .survives = true, .done = done},

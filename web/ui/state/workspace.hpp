@@ -102,7 +102,8 @@ class Workspace {
   std::vector<Notice> notices;
   /// If set, a click on a figure's control goes here and starts no run.
   std::function<void(const std::string& setting, double value)> on_control;
-  std::optional<Tab> wanted_tab;  ///< Where a result that has just come is best seen.
+  std::optional<Tab> wanted_tab;       ///< Where a result that has just come is best seen.
+  std::optional<Request> wanted_form;  ///< A run that a link has started, for the form to take over.
 
  private:
   /// Every change of the document passes here.
