@@ -9,7 +9,7 @@ target_compile_features(mesoscope PUBLIC cxx_std_20)
 target_compile_definitions(mesoscope PRIVATE MESOSCOPE_VERSION="${PROJECT_VERSION}")
 target_include_directories(mesoscope PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 
-foreach(library eigen spectra json fast_float nanoflann unordered_dense stb pugixml utf8proc md4c zlib)
+foreach(library eigen json fast_float nanoflann unordered_dense stb pugixml utf8proc md4c zlib)
   target_link_libraries(mesoscope PRIVATE $<BUILD_INTERFACE:mesoscope-${library}>)
   get_target_property(type mesoscope-${library} TYPE)
   if(type STREQUAL "OBJECT_LIBRARY")

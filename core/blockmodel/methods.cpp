@@ -55,17 +55,13 @@ std::vector<Method> blockmodel_methods() {
       "10.1103/PhysRevE.97.012306"};
   const Reference merge_split = {
       "T. P. Peixoto (2020). Merge-split Markov chain Monte Carlo for community detection. Physical Review E "
-      "102, "
-      "012305.",
+      "102, 012305.",
       "10.1103/PhysRevE.102.012305"};
   const std::string departures =
       "The search is our own: it starts from small clusters, and improves them by rounds of splitting and "
-      "merging. "
-      "Directed networks have separate histograms of in-degrees and out-degrees, as in graph-tool. Weights "
-      "have "
-      "conjugate priors, and whole-number weights are counted from the least. The sampler picks the groups "
-      "to merge "
-      "or split by drawing two nodes, as Jain and Neal's does.";
+      "merging. Directed networks have separate histograms of in-degrees and out-degrees, as in graph-tool. "
+      "Weights have conjugate priors, and whole-number weights are counted from the least. The sampler picks "
+      "the groups to merge or split by drawing two nodes, as Jain and Neal's does.";
   return {
       declare({.id = "sbm",
                .title = "Block model",

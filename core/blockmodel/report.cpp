@@ -115,8 +115,7 @@ void note_unused_weights(const Dataset& data, bool weighted, Result& result) {
   if (data.multigraph || !weighted) return;
   result.notes.emplace_back(
       "This model has no place for weights, so each tie counted once. If the weights count repeated ties, "
-      "read "
-      "the network as a multigraph.");
+      "read the network as a multigraph.");
 }
 
 }  // namespace mesoscope::blockmodel

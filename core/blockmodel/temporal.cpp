@@ -213,8 +213,7 @@ Result infer_stream(const Dataset& data, const TemporalOptions& options, const C
   if (bursty) {
     result.notes.emplace_back(
         "Some pairs meet far more often than independent events would have them, so the groups were found "
-        "with "
-        "each pair as one edge, weighted by its events.");
+        "with each pair as one edge, weighted by its events.");
   }
   if (stream.has_ties)
     result.notes.push_back(concat("Events at the same time were put in a random order",

@@ -91,9 +91,8 @@ Method automatic_method() {
       .question = Question::start,
       .summary =
           "Finds the groups that the data supports, and says how many there are, of what sort, and how "
-          "strong "
-          "the evidence is. For a network it fits the planted, flat and nested block models and keeps the "
-          "shortest description; for other data it picks a method that suits.",
+          "strong the evidence is. For a network it fits the planted, flat and nested block models and keeps "
+          "the shortest description; for other data it picks a method that suits.",
       .references =
           {{"T. P. Peixoto (2023). Descriptive vs. Inferential Community Detection in Networks: Pitfalls, "
             "Myths and Half-Truths. Cambridge University Press.",

@@ -99,8 +99,7 @@ std::size_t add_lengths(const Dataset& data, std::span<const Result> results,
        .panels = {bar_panel(names, savings, "Nats saved")}});
   comparison.notes.emplace_back(
       "Each description length is that of the method's groups under the degree-corrected block model that "
-      "suits them "
-      "best, so it can differ from what the method reports.");
+      "suits them best, so it can differ from what the method reports.");
   if (data.two_mode())
     comparison.notes.emplace_back(
         "For its description length, a group that mixes the two sides counts as two.");

@@ -99,23 +99,22 @@ Method per_snapshot_method(std::span<const Method> others) {
           .add("settings", &Options::settings,
                "The method's other settings, such as resolution=2,iterations=5.")
           .include(&Options::time, time_parameters());
-  Method method{.id = "per-snapshot",
-                .title = "Any method, snapshot by snapshot",
-                .question = Question::time,
-                .summary =
-                    "Runs a method for static networks on each snapshot or layer alone, and then matches the "
-                    "groups up. It is the "
-                    "baseline that the other methods in time should beat.",
-                .references = {{"D. Greene, D. Doyle and P. Cunningham (2010). Tracking the evolution of "
-                                "communities in dynamic social "
-                                "networks. Advances in Social Networks Analysis and Mining, 176.",
-                                "10.1109/ASONAM.2010.17"}},
-                .requirements = {needs_edges, needs_slices},
-                .parameters = parameters.list(),
-                .run = [parameters](const Dataset& data, const Settings& settings, const Context& context) {
-                  return run_per_snapshot(data, find_method(value_text(find_setting(settings, "base"))),
-                                          parameters.read(settings), context);
-                }};
+  Method method{
+      .id = "per-snapshot",
+      .title = "Any method, snapshot by snapshot",
+      .question = Question::time,
+      .summary =
+          "Runs a method for static networks on each snapshot or layer alone, and then matches the groups "
+          "up. It is the baseline that the other methods in time should beat.",
+      .references = {{"D. Greene, D. Doyle and P. Cunningham (2010). Tracking the evolution of communities "
+                      "in dynamic social networks. Advances in Social Networks Analysis and Mining, 176.",
+                      "10.1109/ASONAM.2010.17"}},
+      .requirements = {needs_edges, needs_slices},
+      .parameters = parameters.list(),
+      .run = [parameters](const Dataset& data, const Settings& settings, const Context& context) {
+        return run_per_snapshot(data, find_method(value_text(find_setting(settings, "base"))),
+                                parameters.read(settings), context);
+      }};
   method.parameters.insert(method.parameters.begin(), std::move(base));
   return method;
 }

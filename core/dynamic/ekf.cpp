@@ -157,8 +157,7 @@ Figure band_figure(const Timeline& timeline, const Table& table, int k) {
   Figure figure{.id = "block-probabilities",
                 .title = "Block probabilities over time",
                 .caption = concat("The line is the chance of an edge between two groups, the band holds it "
-                                  "with 95% probability, and the "
-                                  "dots are the densities seen.",
+                                  "with 95% probability, and the dots are the densities seen.",
                                   k > most_shown ? " The table has the smaller groups too." : ""),
                 .columns = shown,
                 .panels = std::vector<Panel>(std::size_t{shown} * shown)};

@@ -79,8 +79,7 @@ Figure score_figure(const Timeline& timeline, const Table& snapshots) {
                 .title = "Scores of the snapshots",
                 .caption =
                     "The size of each snapshot, how well its groups divide it, and the share of its nodes "
-                    "that have changed "
-                    "group since they were last seen.",
+                    "that have changed group since they were last seen.",
                 .columns = 2};
   for (const TableColumn& column : snapshots.columns) {
     if (column.numbers.empty() || column.name == "edges") continue;

@@ -153,8 +153,7 @@ Parameters<TimeOptions> time_parameters() {
       .advanced()
       .add("match_threshold", &TimeOptions::match_threshold, between(0, 1),
            "For the list of events: a group continues an earlier one if they share more than this part of "
-           "their "
-           "nodes. It does not change the groups.");
+           "their nodes. It does not change the groups.");
 }
 
 std::vector<GroupId> number_by_size(History& history) {

@@ -190,8 +190,7 @@ Parameters<WindowOptions> window_parameters() {
   return Parameters<Options>()
       .choice("window_unit", &Options::window_unit, unit_names,
               "Cuts dates into windows of this calendar unit, in UTC. If no window is set: a snapshot for "
-              "each time "
-              "if there are few, or else up to 30 round windows.")
+              "each time if there are few, or else up to 30 round windows.")
       .add("window_width", &Options::window_width, above(0),
            "The length of a window: in calendar units if one is given, or else in the units of the times.")
       .add("windows", &Options::windows, between(1, most_slices),

@@ -227,8 +227,8 @@ double TimeReader::resolve(const Moment& moment, std::string_view text) {
   if (!order_) order_ = moment.order;
   if (!order_) {
     throw DataError(concat("The date ", in_quotes(text),
-                           " could have the day or the month first. Say which with "
-                           "--date-order day-first or --date-order month-first."));
+                           " could have the day or the month first. Say which with --date-order day-first or "
+                           "--date-order month-first."));
   }
   if (moment.swapped) return order_ == DateOrder::day_first ? moment.seconds : *moment.swapped;
   if (moment.order == order_) return moment.seconds;
@@ -244,8 +244,8 @@ double TimeReader::read(std::string_view text) {
     const std::optional<Moment> moment = parse_moment(text);
     if (!moment) {
       throw DataError(concat("The time ", in_quotes(text),
-                             " is neither a number nor a date such as 2024-01-31. "
-                             "To read the file without times, use --time-column none."));
+                             " is neither a number nor a date such as 2024-01-31. To read the file without "
+                             "times, use --time-column none."));
     }
     time = resolve(*moment, text);
     is_date = moment->dated;

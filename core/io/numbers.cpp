@@ -89,9 +89,9 @@ std::optional<double> NumberReader::read(std::string_view text) {
       if (point && comma) usual_ = 0;
     }
     if (mark_ == 0 && numeral->mark == ',' && usual_ != ',') {
-      throw DataError(concat("The comma in ", in_quotes(text),
-                             " could mark decimals or thousands. Say which with "
-                             "--decimal-mark comma or --decimal-mark point."));
+      throw DataError(concat(
+          "The comma in ", in_quotes(text),
+          " could mark decimals or thousands. Say which with --decimal-mark comma or --decimal-mark point."));
     }
     if (mark_ == other_mark(numeral->mark)) {
       read_thousands_ = true;

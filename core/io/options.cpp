@@ -50,8 +50,7 @@ const Parameters<ReadOptions>& read_parameters() {
                column("ids in a table of nodes or points", "id, node, name or the first"))
           .add("attribute_columns", &Options::attribute_columns,
                "The columns of numbers in a table of points that are no coordinates, with commas between "
-               "them, or "
-               "none. Left out: one that looks like a class.")
+               "them, or none. Left out: one that looks like a class.")
           .add("sheet", &Options::sheet, "The sheet of a workbook to read: its name or its number from 1.")
           .add("header", &Options::header,
                "Whether the first row names the columns. Left out: the content decides.")

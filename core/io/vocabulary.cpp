@@ -17,8 +17,7 @@ std::string_view names_for(ColumnRole role) {
       return "weight weights edgeweight linkweight gewicht poids peso";
     case ColumnRole::time:
       return "timestamp datetime date time t start starttime startdate onset begin snapshot wave period "
-             "timestep "
-             "year month week day datum zeit fecha";
+             "timestep year month week day datum zeit fecha";
     case ColumnRole::end:
       return "end endtime enddate terminus until";
     case ColumnRole::layer:
@@ -77,9 +76,8 @@ bool is_name_for(std::string_view name, ColumnRole role) { return is_among(name_
 std::optional<std::pair<std::size_t, std::size_t>> find_endpoints(std::span<const std::string> names) {
   constexpr std::string_view pairs =
       "source target from to src dst src tgt src trg src dest source destination source dest origin "
-      "destination "
-      "origin dest sender receiver sender recipient ego alter citing cited parent child quelle ziel von nach "
-      "source cible origen destino origem destino";
+      "destination origin dest sender receiver sender recipient ego alter citing cited parent child quelle "
+      "ziel von nach source cible origen destino origem destino";
   const std::vector<std::string> keys = keys_of(names.first(std::min<std::size_t>(names.size(), 60)));
   const auto find = [&](const std::string& key) -> std::size_t {
     return std::ranges::find(keys, key) - keys.begin();
@@ -118,19 +116,13 @@ std::string pair_stem(std::string_view first, std::string_view second) {
 bool names_a_thing(std::string_view name) {
   constexpr std::string_view things =
       "account actor actress advisor affiliation airport animal article artist author book buyer caller "
-      "callee "
-      "character city club coauthor colleague committee company contact country course customer director "
-      "disease "
-      "doctor document drug employee entity event exporter film firm followee follower following friend gene "
-      "group "
-      "hashtag hero host importer individual ingredient institution interactor item keyword leader manager "
-      "member "
-      "mentee mentor movie name neighbor neighbour neuron node nominee organisation organization page paper "
-      "parasite "
-      "participant partner patient person plant player pollinator predator prey product project protein "
-      "pupil recipe "
-      "respondent seller site speaker species station student supplier tag teacher team term topic user "
-      "vertex word";
+      "callee character city club coauthor colleague committee company contact country course customer "
+      "director disease doctor document drug employee entity event exporter film firm followee follower "
+      "following friend gene group hashtag hero host importer individual ingredient institution interactor "
+      "item keyword leader manager member mentee mentor movie name neighbor neighbour neuron node nominee "
+      "organisation organization page paper parasite participant partner patient person plant player "
+      "pollinator predator prey product project protein pupil recipe respondent seller site speaker species "
+      "station student supplier tag teacher team term topic user vertex word";
   std::string key = name_key(name);
   if (is_among(key, things)) return true;
   for (const std::string_view ending : {"id", "name", "s"}) {

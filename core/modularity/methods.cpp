@@ -52,11 +52,10 @@ std::vector<Method> modularity_methods() {
                    {{"V. A. Traag, L. Waltman and N. J. van Eck (2019). From Louvain to Leiden: guaranteeing "
                      "well-connected communities. Scientific Reports 9, 5233.",
                      "10.1038/s41598-019-41695-z"}},
-               .departures = "The refinement takes each node's best merge instead of drawing one at random, "
-                             "and leaves out the "
-                             "test that the merged parts are well connected to the rest of their community. "
-                             "A node is visited "
-                             "again only when its neighbours' moves could have changed its best group.",
+               .departures =
+                   "The refinement takes each node's best merge instead of drawing one at random, and leaves "
+                   "out the test that the merged parts are well connected to the rest of their community. A "
+                   "node is visited again only when its neighbours' moves could have changed its best group.",
                .requirements = {needs_no_negative_weights},
                .restartable = true},
               shared_parameters().add("iterations", &Options::iterations, between(1, 1000),

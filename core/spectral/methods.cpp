@@ -26,9 +26,8 @@ struct Papers {
 
 constexpr const char* embedding_departures =
     "By default each position is scaled to length 1, and the dimensions and the number of groups come from "
-    "the eigenvalues that stand out from noise. "
-    "A mixture is then fitted on a flat map of the directions, and trusts nodes with many ties more. For the "
-    "textbook's method, set elbow to 2 and turn unit rows off. "
+    "the eigenvalues that stand out from noise. A mixture is then fitted on a flat map of the directions, "
+    "and trusts nodes with many ties more. For the textbook's method, set elbow to 2 and turn unit rows off. "
     "Components are embedded one by one, and loops are left out.";
 
 std::vector<Method> embedding_methods(const Papers& papers) {
@@ -66,11 +65,10 @@ std::vector<Method> embedding_methods(const Papers& papers) {
            .references = {{"A. Grover and J. Leskovec (2016). node2vec: scalable feature learning for "
                            "networks. Proceedings of KDD, 855.",
                            "10.1145/2939672.2939754"}},
-           .departures =
-               "The walks are shorter and the dimensions fewer than the paper's, directions are ignored, and "
-               "one draw of negatives serves a whole window. "
-               "The positions are turned to their principal axes, and one fewer of those than there are "
-               "groups is clustered. The number of groups is chosen as for the spectral methods.",
+           .departures = "The walks are shorter and the dimensions fewer than the paper's, directions are "
+                         "ignored, and one draw of negatives serves a whole window. The positions are turned "
+                         "to their principal axes, and one fewer of those than there are groups is "
+                         "clustered. The number of groups is chosen as for the spectral methods.",
            .requirements = {needs_edges, needs_no_negative_weights}},
           walk_embedding_parameters(), walk_embedding_groups),
       declare(
@@ -183,9 +181,8 @@ std::vector<Method> cut_and_point_methods(const Papers& papers) {
                  "of cluster analysis. Journal of Computational and Applied Mathematics 20, 53.",
                  "10.1016/0377-0427(87)90125-7"}},
            .departures = "Starts are drawn by greedy k-means++, and in a large table run on a sample. After "
-                         "the best of them, two groups are "
-                         "merged and a third split wherever that lowers the inertia. The silhouette is taken "
-                         "on a sample of 2,000 to 5,000 points.",
+                         "the best of them, two groups are merged and a third split wherever that lowers the "
+                         "inertia. The silhouette is taken on a sample of 2,000 to 5,000 points.",
            .inputs = {DataKind::points},
            .requirements = {needs_sound_coordinates}},
           kmeans_parameters(), kmeans_groups),

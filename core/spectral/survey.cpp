@@ -67,13 +67,13 @@ Figure noise_figure(const Spectrum& spectrum) {
                           .x = panel.series[0].x,
                           .y = spectrum.noise});
   panel.series.push_back(marker(signal_total(spectrum), "Last signal"));
-  return {.id = "signal",
-          .title = "Signal and noise",
-          .caption =
-              "The eigenvalues of the regularised Laplacian, beside what random ties would give. The first "
-              "is there in any network; "
-              "each further one above the noise is a direction along which groups differ.",
-          .panels = {std::move(panel)}};
+  return {
+      .id = "signal",
+      .title = "Signal and noise",
+      .caption =
+          "The eigenvalues of the regularised Laplacian, beside what random ties would give. The first is "
+          "there in any network; each further one above the noise is a direction along which groups differ.",
+      .panels = {std::move(panel)}};
 }
 
 }  // namespace

@@ -36,7 +36,6 @@ mesoscope_library(
   eigen https://gitlab.com/libeigen/eigen 5.0.1 INCLUDE .
   DEFINE EIGEN_NO_CPUID EIGEN_DEFAULT_L1_CACHE_SIZE=32768 EIGEN_DEFAULT_L2_CACHE_SIZE=524288
          EIGEN_DEFAULT_L3_CACHE_SIZE=4194304 EIGEN_ARCH_DEFAULT_NUMBER_OF_REGISTERS=16)
-mesoscope_library(spectra ${github}/yixuan/spectra v1.1.0 INCLUDE include)
 mesoscope_library(json ${github}/nlohmann/json v3.12.0 INCLUDE include)
 mesoscope_library(fast_float ${github}/fastfloat/fast_float v8.1.0 INCLUDE include)
 mesoscope_library(nanoflann ${github}/jlblancoc/nanoflann v1.6.1 INCLUDE include)
