@@ -97,11 +97,34 @@ def measure_text(packed: Path) -> None:
         "war-and-peace.txt", lambda path: path.write_bytes(gzip.decompress(packed.read_bytes()))
     )
     native, wasm = (
-        harness.probe("run", path, wasm=wasm, method="markov-sbm", max_order=3) for wasm in (False, True)
+        harness.probe("run", path, wasm=wasm, method="markov-sbm", tokens="letters", max_order=3)
+        for wasm in (False, True)
     )
     print(
         f"\nWar and Peace, orders 0 to 3: {native['bits']:,.0f} bits in {duration(native['seconds'])};"
         f" in WebAssembly {duration(wasm['seconds'])} and {wasm['megabytes']:.0f} MB"
+    )
+
+
+def check_published(folder: Path) -> None:
+    harness.print_heading("The lecture's data", ["", "Mesoscope"])
+    physicians = answer("layered-sbm", folder / "physicians.edges.csv", "--directed")["scores"]
+    harness.print_row(
+        "Physicians: log10 odds that the layers matter", f"{physicians['log10_odds_of_layers']:.0f}"
+    )
+    table = folder / "highschool-2012.nodes.csv"
+    school = answer("temporal-sbm", folder / "highschool-2012.edges.csv.gz", nodes=table, truth="class")
+    strays = len(school["tables"].get("disagreements", []))
+    harness.print_row(
+        "Students: groups, and students outside their group's class",
+        f"{school['scores']['groups']}, {strays}",
+    )
+    orders = answer("markov-sbm", folder / "war-and-peace.txt.gz", tokens="letters", order=5)["tables"][
+        "orders"
+    ]
+    harness.print_row(
+        "War and Peace: million bits at orders 1 to 5",
+        ", ".join(f"{row['bits'] / 1e6:.2f}" for row in orders[1:]),
     )
 
 
@@ -140,4 +163,5 @@ def main(data: Path) -> None:
             compare_layers(name, path, directed, model)
     if (text := data / "outside/war-and-peace.txt.gz").exists():
         measure_text(text)
+        check_published(text.parent)
     measure_growth()
