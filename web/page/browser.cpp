@@ -70,7 +70,7 @@ class Browser : Platform {
     input.DisplaySize = {width, height};
     input.DisplayFramebufferScale = {ratio, ratio};
     input.DeltaTime = std::max(seconds, 1e-4F);
-    return app_->frame();
+    return app_->frame(true);
   }
 
   /// What the last frame showed. The items are left out if they are as they were.

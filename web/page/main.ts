@@ -129,12 +129,24 @@ class Frames {
   }
 }
 
+/**
+ * Dear ImGui's renderer asks for this state in every frame, only to put it back afterwards. Each answer makes
+ * the page wait for all the drawing before it, and the first serves as well.
+ */
+function answerOnce(gl: WebGL2RenderingContext): void {
+  const blending = [gl.BLEND_SRC_RGB, gl.BLEND_DST_RGB, gl.BLEND_SRC_ALPHA, gl.BLEND_DST_ALPHA];
+  const names = [gl.VIEWPORT, gl.SCISSOR_BOX, gl.BLEND_EQUATION_RGB, gl.BLEND_EQUATION_ALPHA, ...blending];
+  const ask = gl.getParameter.bind(gl);
+  const answers = new Map<number, unknown>(names.map((name) => [name, ask(name)]));
+  gl.getParameter = (name) => answers.get(name) ?? ask(name);
+}
+
 async function start(): Promise<void> {
   rememberPage();
   const canvas = element<HTMLCanvasElement>("canvas");
-  if (!canvas.getContext("webgl2", { alpha: false, depth: false, antialias: false })) {
-    throw new Error("WebGL 2 is missing or switched off in this browser.");
-  }
+  const gl = canvas.getContext("webgl2", { alpha: false, depth: false, antialias: false });
+  if (!gl) throw new Error("WebGL 2 is missing or switched off in this browser.");
+  answerOnce(gl);
   const module = await compileEngine();
   const engine = await startEngine(module);
   const send: Send = (event, minor) => {

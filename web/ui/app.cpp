@@ -3,6 +3,8 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui_internal.h>
 
+#include <utility>
+
 #include "assets/assets.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -11,6 +13,24 @@
 #include "ui/window.hpp"
 
 namespace mesoscope::ui {
+namespace {
+
+std::string geometry_of(const ImDrawData& frame) {
+  std::string bytes;
+  const auto add = [&](const auto* items, int count) {
+    bytes.append(reinterpret_cast<const char*>(items), count * sizeof *items);
+  };
+  add(&frame.DisplaySize, 1);
+  add(&frame.FramebufferScale, 1);
+  add(&graphics_losses, 1);
+  for (const ImDrawList* list : frame.CmdLists) {
+    add(list->VtxBuffer.Data, list->VtxBuffer.Size);
+    add(list->CmdBuffer.Data, list->CmdBuffer.Size);
+  }
+  return bytes;
+}
+
+}  // namespace
 
 App::App(Platform& platform) {
   ImGui::CreateContext();
@@ -30,7 +50,7 @@ App::~App() { ImGui_ImplOpenGL3_Shutdown(); }
 
 void App::wake() { frames_owed_ = 3; }
 
-double App::frame() {
+double App::frame(bool keeps_picture) {
   const Platform& platform = window_->workspace.platform;
   const std::string chosen_theme = platform.preference("theme");
   set_theme(chosen_theme.empty() ? platform.prefers_dark() : chosen_theme == "dark");
@@ -51,8 +71,14 @@ double App::frame() {
   window_->draw();
   ImGui::Render();
   finish_fonts(*ImGui::GetDrawData());
-  glBindFramebuffer(GL_FRAMEBUFFER, 0);
-  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  // Without a GPU, rasterising takes fifty times as long as all the rest of a frame. Whatever changes a
+  // texture asks for the next frame at once.
+  const bool may_skip = keeps_picture && this_frame().next_due != 0;
+  const std::string before = std::exchange(shown_, may_skip ? geometry_of(*ImGui::GetDrawData()) : "");
+  if (!may_skip || shown_ != before) {
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  }
   this_frame().pinch = 1;
   for (Described& item : this_frame().items)
     std::tie(item.corner, item.size) = std::pair(item.corner * zoom, item.size * zoom);

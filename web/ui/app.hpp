@@ -18,8 +18,9 @@ class App {
   ~App();
 
   /// Draws into the current GL context, whose size ImGui's IO gives. Returns the seconds until the next
-  /// frame is due, or a negative number if only an event will make one so.
-  double frame();
+  /// frame is due, or a negative number if only an event will make one so. If the platform `keeps_picture`
+  /// when nothing is drawn, a frame that would look like the last one is not rasterised.
+  double frame(bool keeps_picture = false);
   /// Something has happened, which may take the layout a few frames to settle after.
   void wake();
 
@@ -53,6 +54,8 @@ class App {
   std::unique_ptr<Window> window_;
   int frames_owed_ = 0;
   unsigned last_scaled_event_ = 0;
+  std::string
+      shown_;  ///< The geometry that was last rasterised, or nothing if textures may have changed since.
 };
 
 }  // namespace mesoscope::ui
