@@ -49,6 +49,7 @@ def flags_for(source: Path) -> list[str]:
         root = Path(os.environ["EM_CACHE"]) / "sysroot"
         target = [
             "--target=wasm32-unknown-emscripten",
+            "-pthread",  # Without threads, every static variable in a header is reported.
             f"-isystem{root}/include/c++/v1",
             f"-isystem{root}/include/compat",
         ]

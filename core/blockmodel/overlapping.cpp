@@ -22,6 +22,21 @@ Shares shares_of(const OverlapModel& model, const Fit& fit) {
           [&](NodeId end) { return std::pair(model.owner(end), 1); }};
 }
 
+/// The edges that have an end outside its node's main group.
+Table edge_ends(const OverlapModel& model, const Partition& of_ends, const Partition& main) {
+  Table table{"edge_ends",
+              "Edges outside their nodes' main groups",
+              {{"source"}, {"target"}, {"source_group"}, {"target_group"}}};
+  model.network().graph.for_each_edge([&](NodeId tail, NodeId head, double) {
+    if (of_ends[tail] == main[model.owner(tail)] && of_ends[head] == main[model.owner(head)]) return;
+    table.columns[0].nodes.push_back(model.owner(tail));
+    table.columns[1].nodes.push_back(model.owner(head));
+    table.columns[2].numbers.push_back(of_ends[tail]);
+    table.columns[3].numbers.push_back(of_ends[head]);
+  });
+  return table;
+}
+
 void add_mixtures(Result& result) {
   std::map<Partition, std::vector<NodeId>> members;
   for (NodeId node = 0; node < result.groups.size(); ++node) {
@@ -98,6 +113,7 @@ Result infer_overlap(const Dataset& data, const OverlapOptions& options, const C
          canonical(shares_of(model, other).main)});
   }
   add_mixtures(result);
+  if (overlapping > 0) result.tables.push_back(edge_ends(model, groups, result.groups));
 
   const std::string count = counted(chosen.groups(), "group");
   const std::string shared = concat(counted(overlapping, "node is", "nodes are"), " in more than one");

@@ -212,7 +212,7 @@ void walk(const ChainOptions& options, Random& random, const Context& context,
     past.erase(past.begin());
     const bool strays = options.order == 0 || random.chance(options.noise);
     past.push_back(static_cast<GroupId>(strays ? random.below(options.k)
-                                               : std::accumulate(past.begin(), past.end(), 1U) % options.k));
+                                               : std::accumulate(past.begin(), past.end(), 1) % options.k));
     past.back() = visit(past.back(), wait);
   }
 }

@@ -22,8 +22,8 @@ namespace {
 std::optional<std::vector<std::string>> lines_from(const std::vector<std::string>& words) {
   std::string command;
   for (const std::string& word : words) command += shell_word(word) + ' ';
-  FILE* pipe = popen((command + "2>/dev/null").c_str(),
-                     "r");  // NOLINT(bugprone-command-processor): each word is quoted.
+  // NOLINTNEXTLINE(bugprone-command-processor): each word is quoted.
+  FILE* pipe = popen((command + "2>/dev/null").c_str(), "r");
   if (pipe == nullptr) return std::nullopt;
   std::stringstream output;
   std::array<char, 4096> buffer{};

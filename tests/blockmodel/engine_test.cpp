@@ -113,17 +113,18 @@ TEST_CASE("the sampler matches exact enumeration on six nodes", "[blockmodel][st
     CHECK(chain_error(model, all, false) < 0.04);
     for (const bool singly : {false, true}) {  // Each kind of move must be right on its own.
       INFO("singly: " << singly);
-      CHECK(sampling_error(model, all, [&](const auto& visit) {
-              State state(model, {all[0]}, 6);
-              Random random(3);
-              const Context context;
-              Chain chain(state, false, random, context);
-              for (int step = 0; step < 30'000; ++step) {
-                for (int again = 0; again < (singly ? 20 : 6); ++again)
-                  singly ? void(chain.move_nodes()) : chain.merge_or_split();
-                visit(state.fit().levels);
-              }
-            }) < 0.04);
+      const auto sample = [&](const auto& visit) {
+        State state(model, {all[0]}, 6);
+        Random random(3);
+        const Context context;
+        Chain chain(state, false, random, context);
+        for (int step = 0; step < 30'000; ++step) {
+          for (int again = 0; again < (singly ? 20 : 6); ++again)
+            singly ? void(chain.move_nodes()) : chain.merge_or_split();
+          visit(state.fit().levels);
+        }
+      };
+      CHECK(sampling_error(model, all, sample) < 0.04);
     }
     std::erase_if(all, [](const Levels& levels) { return group_count(levels[0]) != 3; });
     CHECK(chain_error(model, all, true) < 0.04);

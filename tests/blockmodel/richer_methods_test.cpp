@@ -45,6 +45,9 @@ TEST_CASE("overlap is chosen where it was planted, and not otherwise", "[blockmo
       right += std::ssize(result.memberships.groups_of(node)) ==
                1 + std::ranges::count(data.attribute("groups").text(node), ';');
     CHECK(right > 0.95 * data.node_count());
+    const std::vector<NodeId>& sources = column_of(result, "edge_ends", "source").nodes;
+    const std::vector<double>& labels = column_of(result, "edge_ends", "source_group").numbers;
+    CHECK(std::ranges::count(result.memberships.groups_of(sources.at(0)), labels[0]) == 1);
 
     const Result separate = recovered(
         generate("overlapping-sbm", {{"overlap", 0.0}, {"mixing", 0.15}}, {.seed = seed}), "overlapping-sbm");
