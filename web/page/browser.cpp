@@ -149,7 +149,7 @@ class Browser : Platform {
 BlobPointer blob_of(const val& value) { return std::make_shared<ScriptBlob>(value); }
 
 /// Empties `inputs` as it goes, so that no part is held twice.
-val perform_job(val inputs, const val& report) {
+val perform_job(const val& inputs, const val& report) {
   std::vector<std::string> parts;
   Answer answer;
   try {

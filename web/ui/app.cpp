@@ -3,6 +3,7 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui_internal.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "assets/assets.hpp"
@@ -82,8 +83,8 @@ double App::frame(bool keeps_picture) {
   this_frame().pinch = 1;
   for (Described& item : this_frame().items)
     std::tie(item.corner, item.size) = std::pair(item.corner * zoom, item.size * zoom);
-  if (frames_owed_ > 0 && --frames_owed_ > 0) return 0;
-  return this_frame().next_due;
+  frames_owed_ = std::max(0, frames_owed_ - 1);
+  return frames_owed_ > 0 ? 0 : this_frame().next_due;
 }
 
 void App::on_files(const std::vector<File>& files, const std::string& key) {

@@ -81,7 +81,8 @@ void Tasks::on_answer(int id, Parts answer, const std::string& error) {
   for (const Task::Piece& piece : task->pieces) {
     if (!fatal && !piece.parts.empty()) answers.push_back(piece.parts);
   }
-  const Task ended = *task;  // Its callbacks may start and cancel others.
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): its callbacks may start and cancel others.
+  const Task ended = *task;
   cancel_if([&](const Task& other) { return &other == &*task; });
   finish(ended, answers, answers.empty() ? error : "");
 }

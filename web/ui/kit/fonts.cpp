@@ -2,6 +2,7 @@
 
 #include <imgui_internal.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <memory>
@@ -58,7 +59,10 @@ void add_glyph(ImFont& font, char32_t character, float size, bool bold) {
   float stretch = oversampling;
   float drop = 0;
   std::optional<GlyphBitmap> found = (bold ? bold_face : regular_face).glyph(character, pixels, stretch);
-  if (!found && (found = icon_face.glyph(character, 1.1F * pixels, stretch))) drop = 0.19F * pixels;
+  if (!found) {
+    found = icon_face.glyph(character, 1.1F * pixels, stretch);
+    if (found) drop = 0.19F * pixels;
+  }
   if (!found) std::tie(found, stretch) = std::pair(system_glyph(character, pixels, bold), 1);
   if (!found) found = regular_face.glyph(U'?', pixels, stretch);
   const GlyphBitmap glyph = bordered(*found);
@@ -106,8 +110,7 @@ void rebuild_atlas(float ratio) {
   const float squeeze = static_cast<float>(atlas.top) / static_cast<float>(side);
   own.TexUvWhitePixel.y *= squeeze;
   for (ImVec4& line : own.TexUvLines) line = {line.x, line.y * squeeze, line.z, line.w * squeeze};
-  own.SetTexID(reinterpret_cast<ImTextureID>(
-      static_cast<std::uintptr_t>(atlas.texture)));  // NOLINT(performance-no-int-to-ptr)
+  own.SetTexID(texture_id(atlas.texture));
 }
 
 }  // namespace

@@ -95,7 +95,7 @@ void Player::advance(const Settings& wanted) try {
       std::tie(run_key_, computed_) = std::pair(key, from_bytes<Result>(blob->read()));
     });
   }
-  Result result = shown_result(*data_, next, wanted, has_method ? &*computed_ : nullptr);
+  const Result result = shown_result(*data_, next, wanted, has_method ? &*computed_ : nullptr);
   const bool follows_run =
       has_method && (next.layout == Plan::Places::groups || next.layout == Plan::Places::embedding);
   // A figure or a matrix needs no layout.
@@ -108,13 +108,13 @@ void Player::advance(const Settings& wanted) try {
     });
   }
   recorded_steps = has_method && next.stepping ? computed_->steps.size() : 0;
-  present(wanted, next, std::move(result));
+  present(wanted, next, result);
 } catch (const std::runtime_error& fault) {
   error = fault.what();
   busy_ = false;
 }
 
-void Player::present(const Settings& wanted, const Plan& wanted_plan, Result result) {
+void Player::present(const Settings& wanted, const Plan& wanted_plan, const Result& result) {
   plan = wanted_plan;
   facts = facts_of(wanted, *data_, result);
   error.clear();
@@ -144,7 +144,7 @@ void Player::present(const Settings& wanted, const Plan& wanted_plan, Result res
                      .blob = data_blob_,
                      .recipe = recipe_,
                      .positions = layout_key_.empty() ? nullptr : positions_},
-                    std::move(result));
+                    result);
   display.level = plan.level;
   busy_ = false;
   if (stale_) refresh();

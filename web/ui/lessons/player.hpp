@@ -42,7 +42,7 @@ class Player {
   void advance(const Settings& wanted);
   void start(const Job& job, const Parts& inputs, const Settings& wanted,
              const std::function<void(const BlobPointer&)>& keep);
-  void present(const Settings& wanted, const Plan& wanted_plan, Result result);
+  void present(const Settings& wanted, const Plan& wanted_plan, const Result& result);
   void remember() const;
 
   Settings choices_;

@@ -131,7 +131,7 @@ void Workspace::open_recipe(const Recipe& recipe, const Request& request) {
               {RecipeJob{recipe}}, {});
 }
 
-void Workspace::present(Document shown, Result result) {
+void Workspace::present(Document shown, const Result& result) {
   shown.layout_number = shown.positions == document_.positions ? document_.layout_number : new_stamp();
   shown.input = shell_word(stem_of(shown.data->name) + ".mesoscope");
   if (!result.groups.empty()) {

@@ -61,7 +61,7 @@ class Workspace {
   /// With a request, that is run in place of the usual first look.
   void open_recipe(const Recipe& recipe, const Request& request = {});
   /// Shows data and a result from elsewhere, with no history. A result with no groups is no run.
-  void present(Document shown, Result result);
+  void present(Document shown, const Result& result);
   /// Goes on with what another workspace shows.
   void adopt(const Workspace& other);
   /// What a link to this data and run holds; empty unless the data is a sample or was generated.

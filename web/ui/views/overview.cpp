@@ -100,10 +100,6 @@ void fill_texture(GLuint texture, const std::vector<Texel>& texels, GLint storag
 
 void blend_premultiplied() { glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA); }
 
-ImTextureID texture_id(GLuint texture) {
-  return reinterpret_cast<ImTextureID>(static_cast<std::uintptr_t>(texture));
-}  // NOLINT(performance-no-int-to-ptr)
-
 }  // namespace
 
 void Overview::create() {
