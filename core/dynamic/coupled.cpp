@@ -142,45 +142,47 @@ void CoupledGraph::add_snapshot(std::size_t step, std::vector<std::uint32_t>& vi
   }
 }
 
-History CoupledGraph::history_of(const Partition& groups) const {
+Partition CoupledGraph::groups_of(const History& history) const {
+  Partition groups;
+  for (std::size_t step = 0; step < history.size(); ++step) {
+    for (const NodeId node : timeline_[step].nodes) groups.push_back(history[step][node]);
+  }
+  close_gaps(groups);
+  return groups;
+}
+
+CoupledGraph::Scored CoupledGraph::finish(Partition groups, const Context& context) const {
+  if (timeline_.ordered && strengths_.coupling > 0) {
+    PathMover mover(rows_, model_, groups, strengths_.coupling);
+    for (std::size_t node = 0; node < copies_.size(); ++node) {
+      if (node % 64 == 0) context.checkpoint();
+      mover.move(copies_[node]);
+    }
+  }
   History history;
   auto next = groups.begin();
   for (const Snapshot& snapshot : timeline_.snapshots) {
     history.push_back(spread_over_all(snapshot, {next, next + std::ssize(snapshot.nodes)}));
     next += std::ssize(snapshot.nodes);
   }
-  return history;
+  const double modularity = tally_history(timeline_, history).modularity(strengths_);
+  return {std::move(history), modularity};
 }
 
-History CoupledGraph::improve(const History& start, const Context& context) const {
+CoupledGraph::Scored CoupledGraph::follow_paths(const History& start, const Context& context) const {
+  return finish(groups_of(start), context);
+}
+
+CoupledGraph::Scored CoupledGraph::improve(Scored start, double least_gain, const Context& context) const {
   constexpr int rounds = 6;
-  Partition groups;
-  for (std::size_t step = 0; step < start.size(); ++step) {
-    for (const NodeId node : timeline_[step].nodes) groups.push_back(start[step][node]);
-  }
-  if (start.empty()) groups = singletons(copies_.nodes.size());
-  close_gaps(groups);
-  const auto move_paths = [&] {
-    if (!timeline_.ordered || strengths_.coupling == 0) return;
-    PathMover mover(rows_, model_, groups, strengths_.coupling);
-    for (std::size_t node = 0; node < copies_.size(); ++node) {
-      if (node % 64 == 0) context.checkpoint();
-      mover.move(copies_[node]);
-    }
-  };
-  if (!start.empty()) move_paths();
   ModularitySearch search(rows_, model_, context);
-  double reached = -INFINITY;
-  History history;
   for (int round = 0; round < rounds; ++round) {
     context.progress(static_cast<double>(round) / rounds, "Moving nodes");
-    groups = search.leiden(std::move(groups));
-    move_paths();
-    history = history_of(groups);
-    const double before = std::exchange(reached, tally_history(timeline_, history).modularity(strengths_));
-    if (reached < before + 1e-5) break;
+    const double before = start.modularity;
+    start = finish(search.leiden(groups_of(start.history)), context);
+    if (start.modularity < before + least_gain) break;
   }
-  return history;
+  return start;
 }
 
 }  // namespace mesoscope::dynamic

@@ -12,14 +12,20 @@ class CoupledGraph {
   /// @throws DataError if there would be too many couplings.
   CoupledGraph(const Timeline& timeline, Strengths strengths);
 
-  /// Raises modularity from `start`, or from a group for each copy if that is empty. A round is an iteration
-  /// of Leiden and, in time, a move of each node's whole path; it stops early once a round changes next to
-  /// nothing.
-  [[nodiscard]] History improve(const History& start, const Context& context) const;
+  struct Scored {
+    History history;
+    double modularity;
+  };
+  /// In time, gives each node in turn its best path through the groups. It costs a sixth of a round.
+  [[nodiscard]] Scored follow_paths(const History& start, const Context& context) const;
+  /// Rounds of an iteration of Leiden and a move of the paths, until one gains less than `least_gain`.
+  [[nodiscard]] Scored improve(Scored start, double least_gain, const Context& context) const;
 
  private:
   void add_snapshot(std::size_t step, std::vector<std::uint32_t>& visits);
-  [[nodiscard]] History history_of(const Partition& groups) const;
+  [[nodiscard]] Partition groups_of(const History& history) const;
+  /// Moves the paths, and scores the outcome.
+  [[nodiscard]] Scored finish(Partition groups, const Context& context) const;
 
   const Timeline& timeline_;
   Strengths strengths_;

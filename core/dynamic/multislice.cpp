@@ -1,5 +1,6 @@
 #include "dynamic/multislice.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.hpp"
@@ -15,30 +16,34 @@ struct Found {
   History history;
 };
 
-/// The best of three searches. The groups of each snapshot alone catch sudden mergers and splits, those of
-/// the summed network catch groups that are too faint to see in any one snapshot, and single copies catch
-/// what lies between.
+/// A small network gets every search in full, since that takes no time that anyone notices.
+bool is_small(const Timeline& timeline) { return timeline.edge_count() < 2000; }
+double least_gain(const Timeline& timeline) { return is_small(timeline) ? 1e-5 : 5e-3; }
+
+/// The groups of the summed network catch those that are too faint to see in any one snapshot, and the groups
+/// of each snapshot alone catch sudden mergers and splits. The search goes on from both, unless one is
+/// clearly better.
 History search_afresh(const Timeline& timeline, Strengths strengths, const Context& context) {
+  using Scored = CoupledGraph::Scored;
   const CoupledGraph graph(timeline, strengths);
-  History best = graph.improve({}, context.part(0, 0.5));
-  if (timeline.size() == 1) return best;
-  const auto quality = [&](const History& history) {
-    return tally_history(timeline, history).modularity(strengths);
-  };
-  const auto try_from = [&](const History& start, const Context& own) {
-    if (History found = graph.improve(start, own); quality(found) > quality(best)) best = std::move(found);
-  };
   const ModularityOptions plain{.resolution = strengths.resolution};
+  std::vector<Scored> starts;
+  if (strengths.coupling > 0 && timeline.size() > 1) {
+    const Partition summed = louvain(summed_graph(timeline), plain, context.fork(2).part(0, 0.1));
+    starts.push_back(graph.follow_paths(held_constant(timeline, summed), context));
+  }
   History apart(timeline.size());
-  for_each_step(timeline, context.part(0.5, 0.6), [&](std::size_t step, const Context& own) {
+  for_each_step(timeline, context.part(0.1, 0.3), [&](std::size_t step, const Context& own) {
     apart[step] = among_present(timeline[step], louvain(timeline[step].graph, plain, own));
   });
   match_labels(apart);
-  try_from(apart, context.fork(1).part(0.6, 0.8));
-  if (strengths.coupling > 0)
-    try_from(held_constant(timeline, louvain(summed_graph(timeline), plain, context.fork(2).part(0.8, 0.85))),
-             context.fork(3).part(0.85, 1));
-  return best;
+  starts.push_back(graph.follow_paths(apart, context));
+  std::ranges::stable_sort(starts, std::greater(), &Scored::modularity);
+  const bool clear = starts[0].modularity > starts.back().modularity + 0.01;
+  if (clear && timeline.ordered && !is_small(timeline)) starts.resize(1);
+  for (Scored& start : starts)
+    start = graph.improve(std::move(start), least_gain(timeline), context.fork(1).part(0.3, 1));
+  return std::ranges::max(starts, {}, &Scored::modularity).history;
 }
 
 /// Alternates between the groups and the strengths that fit them, and keeps the shortest description.
@@ -63,7 +68,8 @@ Found search_with_fitted_strengths(const Timeline& timeline, const MultisliceOpt
     if (near(next.coupling, trial.strengths.coupling) && near(next.resolution, trial.strengths.resolution))
       return best;
     const Context own = context.fork(2 + number).part(1 - 0.6 / number, 1 - 0.6 / (number + 1));
-    trial = {next, CoupledGraph(timeline, next).improve(trial.history, own)};
+    const CoupledGraph graph(timeline, next);
+    trial = {next, graph.improve(graph.follow_paths(trial.history, own), least_gain(timeline), own).history};
   }
 }
 
