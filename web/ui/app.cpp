@@ -78,6 +78,7 @@ double App::frame(bool keeps_picture) {
   const std::string before = std::exchange(shown_, may_skip ? geometry_of(*ImGui::GetDrawData()) : "");
   if (!may_skip || shown_ != before) {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glUseProgram(0);  // Of any other the renderer would ask whether it still exists, and wait for the answer.
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   }
   this_frame().pinch = 1;
