@@ -3,10 +3,12 @@
 import random
 import statistics
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import graph_tool.all as gt
+import numpy
 from sklearn.metrics import adjusted_mutual_info_score
 
 from . import harness
@@ -35,7 +37,9 @@ def peer_length(graph: Any, result: Any) -> float:
         [parent for _, parent in sorted(set(zip(finer, coarser, strict=True)))]
         for finer, coarser in zip(levels, levels[1:], strict=False)
     ]
-    return float(gt.NestedBlockState(graph, bs=[levels[0], *parents]).entropy())
+    return float(
+        gt.NestedBlockState(graph, bs=[numpy.array(level) for level in (levels[0], *parents)]).entropy()
+    )
 
 
 def ours(method: str, path: Path, graph: Any) -> Timing:
@@ -48,29 +52,26 @@ def shown(timing: Timing) -> str:
     return f"{duration(timing[0])} ({timing[1]:,.0f})"
 
 
-def compare_fits(networks: dict[str, Path], graphs: dict[str, Any]) -> None:
-    for method, minimise in (
-        ("sbm", gt.minimize_blockmodel_dl),
-        ("nested-sbm", gt.minimize_nested_blockmodel_dl),
-    ):
-        harness.print_heading(
-            f"{method}: time (description length in nats)",
-            ["", "Mesoscope", "graph-tool", "Its runs", "Ratio", "At effort 4", "WebAssembly to native"],
+def compare_fits(method: str, networks: dict[str, Path], graphs: dict[str, Any]) -> None:
+    minimise = gt.minimize_blockmodel_dl if method == "sbm" else gt.minimize_nested_blockmodel_dl
+    harness.print_heading(
+        f"{method}: time (description length in nats)",
+        ["", "Mesoscope", "graph-tool", "Its runs", "Ratio", "At effort 4", "WebAssembly to native"],
+    )
+    for name, path in networks.items():
+        graph = graphs[name]
+        runs = 5 if graph.num_edges() < 20_000 else 1
+        own = ours(method, path, graph)
+        seconds, states = harness.timed(partial(minimise, graph), runs)
+        longer = harness.probe("run", path, method=method, effort=4)
+        native, wasm = (harness.probe("run", path, wasm=wasm, method=method) for wasm in (False, True))
+        harness.print_row(
+            name,
+            *(shown(own), shown((seconds, statistics.median(state.entropy() for state in states))), runs),
+            ratio(seconds, own[0]),
+            shown((longer["seconds"], longer["description_length"])),
+            ratio(wasm["seconds"], native["seconds"]),
         )
-        for name, path in networks.items():
-            graph = graphs[name]
-            runs = 5 if graph.num_edges() < 20_000 else 1
-            seconds, states = harness.timed(lambda: minimise(graph), runs)  # noqa: B023
-            own = ours(method, path, graph)
-            longer = harness.probe("run", path, method=method, effort=4)
-            native, wasm = (harness.probe("run", path, wasm=wasm, method=method) for wasm in (False, True))
-            harness.print_row(
-                name,
-                *(shown(own), shown((seconds, statistics.median(state.entropy() for state in states))), runs),
-                ratio(seconds, own[0]),
-                shown((longer["seconds"], longer["description_length"])),
-                ratio(wasm["seconds"], native["seconds"]),
-            )
 
 
 def compare_samplers(networks: dict[str, Path], graphs: dict[str, Any]) -> None:
@@ -144,7 +145,8 @@ def main(data: Path) -> None:
     prepare_peer()
     networks = harness.real_networks(data)
     graphs = {name: gt.Graph(harness.read_edges(path), directed=False) for name, path in networks.items()}
-    compare_fits(networks, graphs)
+    for method in ("sbm", "nested-sbm"):
+        compare_fits(method, networks, graphs)
     compare_samplers(networks, graphs)
     compare_detection()
     measure_million()
