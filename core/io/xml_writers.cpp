@@ -54,8 +54,8 @@ class GexfWriter {
         R"(<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" version="1.2">)",
         "\n<meta><creator>Mesoscope</creator></meta>\n<graph defaultedgetype=\"", direction_name(data_),
         "\" mode=\"", dynamic ? "dynamic" : "static", '"');
-    if (dynamic)
-      append(bytes_, " timeformat=\"", !events_.dated ? "double" : days_ ? "date" : "dateTime", '"');
+    // The schema allows a time of day under "date" too, and networkx refuses "dateTime".
+    if (dynamic) append(bytes_, " timeformat=\"", events_.dated ? "date" : "double", '"');
     bytes_ += ">\n";
     write_declarations();
     bytes_ += "<nodes>\n";

@@ -89,7 +89,7 @@ def link(method: str, recipe: Recipe) -> str:
 def sweep_shapes(methods: list[Any]) -> None:
     harness.print_heading(
         f"Command line, one thread: time at {LARGE:,} (and growth from {SMALL:,})",
-        ["Method", "By shape", "Peak memory", "Second core"],
+        ["Method", "By shape", "Peak memory"],
     )
     for method in methods:
         cells, runs = [], []
@@ -104,10 +104,7 @@ def sweep_shapes(methods: list[Any]) -> None:
             )
             cells.append(f"{shape} {timing}")
             runs += [large] if large else []
-        shared = run_natively(method["id"], next(iter(shapes_for(method, LARGE).values())), threads=2)
-        memory = max(run.megabytes for run in runs)
-        gain = ratio(runs[0].seconds, shared.seconds) if shared else ""
-        harness.print_row(method["id"], ", ".join(cells), f"{memory:.0f} MB", gain)
+        harness.print_row(method["id"], ", ".join(cells), f"{max(run.megabytes for run in runs):.0f} MB")
 
 
 def sweep_front_ends(methods: list[Any]) -> None:
@@ -122,15 +119,22 @@ def sweep_front_ends(methods: list[Any]) -> None:
     page = harness.json_from("node", harness.HERE / "page.ts", "links", *(link(*job) for job in jobs))
     harness.print_heading(
         f"The first shape at {SMALL:,} and {LARGE:,}",
-        ["Method", "npm: the whole call", "WebAssembly to native", "Page: from a link to the picture"],
+        [
+            "Method",
+            "npm: the whole call",
+            "WebAssembly to native",
+            "Page: from a link to the picture",
+            "Second core",
+        ],
     )
     for at in range(0, len(jobs), 2):
-        native = run_natively(*jobs[at + 1])
+        native, shared = (run_natively(*jobs[at + 1], threads) for threads in (1, 2))
         harness.print_row(
             jobs[at][0],
             ", ".join(duration(timing["call"]) for timing in package[at : at + 2]),
             ratio(package[at + 1]["method"], native.seconds) if native else "",
             ", ".join(map(duration, page[at : at + 2])),
+            ratio(native.seconds, shared.seconds) if native and shared else "",
         )
 
 
