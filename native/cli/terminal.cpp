@@ -10,6 +10,10 @@
 #include "base/text.hpp"
 #include "method/describe.hpp"
 
+#ifdef __EMSCRIPTEN__
+#include <emscripten.h>
+#endif
+
 namespace mesoscope::cli {
 namespace {
 
@@ -40,10 +44,19 @@ void print_rows(const std::vector<std::vector<std::string>>& rows) {
   }
 }
 
+bool errors_go_to_terminal() {
+#ifdef __EMSCRIPTEN__
+  // Emscripten's isatty says yes to a pipe too.
+  return emscripten_run_script_int("process.stderr.isTTY ? 1 : 0") != 0;
+#else
+  return isatty(STDERR_FILENO) != 0;
+#endif
+}
+
 }  // namespace
 
 ProgressLine::ProgressLine(Monitor& monitor) {
-  if (isatty(STDERR_FILENO) == 0) return;
+  if (!errors_go_to_terminal()) return;
   monitor.on_progress = [](double fraction, std::string_view stage) {
     progress_shown = true;
     std::fputs(concat("\r\x1b[K", stage, ' ', static_cast<int>(100 * fraction), '%').c_str(), stderr);

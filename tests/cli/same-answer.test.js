@@ -39,3 +39,8 @@ for (const method of json(["methods"])) {
     assert.ok(accepted > 0);
   });
 }
+
+test("neither build writes its progress into a pipe", () => {
+  for (const program of [undefined, wasm])
+    assert.equal(mesoscope(["run", "sbm", ...sample("football")], program).stderr, "");
+});

@@ -94,6 +94,6 @@ test("the page works alone in an empty folder", async () => {
   copyFileSync(packaged(".html"), page);
   const user = await User.arrive(browser, { address: pathToFileURL(page).href });
   await user.drop(football);
-  await user.find("button", "Group 8").waitFor();
+  await user.find("tab", /^Automatic · 12 groups/).waitFor();
   await user.leave();
 });
