@@ -134,8 +134,11 @@ async function links(fragments: string[]): Promise<number[]> {
   const user = await arrive();
   user.page.setDefaultTimeout(600_000);
   for (const fragment of fragments) {
-    await user.page.evaluate((hash) => ((log.frames = []), (location.hash = hash)), fragment);
-    await user.page.waitForFunction(() => log.frames.some(({ status }) => status.startsWith("Working")));
+    await user.page.evaluate(
+      (hash) => ((log.frames = []), (log.inputs = {}), (location.hash = hash)),
+      fragment,
+    );
+    await user.page.waitForFunction(() => "hashchange" in log.inputs);
     await user.idle();
     waits.push(untilDone(await read(user), "hashchange"));
   }
