@@ -26,9 +26,11 @@ void add_flags(CLI::App& app, std::span<const Parameter> parameters, Settings& s
     if (parameter.type == Parameter::Type::flag) {
       const std::string off =
           parameter.negation.empty() ? "--no-" + parameter.flag().substr(2) : parameter.negation;
-      app.add_flag_callback(parameter.flag(), [store] { store(true); }, parameter.help)->group(heading);
+      // A bare flag gives the text "true", and `--flag=false` its own.
+      app.add_flag(parameter.flag())->description(parameter.help)->each(store)->group(heading);
       app.add_flag_callback(
              off, [store] { store(false); }, "The opposite of " + parameter.flag() + ".")
+          ->disable_flag_override()
           ->group(fallback == "false" ? "" : heading);
       continue;
     }

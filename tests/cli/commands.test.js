@@ -26,6 +26,15 @@ test("a method's flags reach it", () => {
   assert.ok(count("--resolution", "3") > count());
 });
 
+test("a switch takes a value too", () => {
+  const corrected = (flag) => json(["run", "sbm", ...sample("karate"), flag]).parameters.degree_corrected;
+  assert.equal(corrected("--degree-corrected=false"), false);
+  assert.equal(corrected("--degree-corrected=true"), true);
+  assert.equal(corrected("--no-degree-corrected"), false);
+  for (const unclear of ["--degree-corrected=maybe", "--no-degree-corrected=false"])
+    assert.equal(mesoscope(["run", "sbm", ...sample("karate"), unclear]).status, 2);
+});
+
 test("figures are written as SVG", () => {
   const folder = scratch("figures");
   json(["run", "leiden", ...sample("karate"), "--truth", "club", "--figures", folder]);
