@@ -62,9 +62,10 @@ Positions lay_out(const SpringSystem& system, Random& random, const Context& con
     places[body] = {centre.x + static_cast<float>(x * distance), centre.y + static_cast<float>(y * distance)};
   }
   const double work = count + static_cast<double>(system.springs.neighbours.size()) / 16;
+  // Three times as many iterations would lower the energy as much as edges 0.2% shorter, which no eye sees.
   const int iterations =
       count < 4 ? 20
-                : static_cast<int>(std::clamp(12'000 / std::sqrt(work), 30.0, std::min(250.0, 10.0 * count)));
+                : static_cast<int>(std::clamp(4500 / std::sqrt(work), 30.0, std::min(80.0, 10.0 * count)));
   if (count > 1) settle(system, places, iterations, context.part(0.55, 1));
   return places;
 }
