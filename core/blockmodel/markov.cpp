@@ -82,12 +82,16 @@ ChainFit fit_chain(const TokenPaths& tokens, const OrderOptions& options, double
                                        (order + 1.0) * (order + 1) / ((last + 1) * (last + 1)));
     stage.progress(0, concat("Fitting order ", order));
     const Partition shorter = order > 0 ? memories.lengthen(tokens) : Partition();
+    const bool hopeless = !options.order && order > 0 && tokens.waits.empty() &&
+                          least_length(tokens, memories) >= best.chosen().length;
+    // The order after the best is fitted all the same, to show how the description lengthens again.
+    if (hopeless && order > best.memories.order + 1) break;
     auto model = std::make_unique<MarkovModel>(tokens, memories);
     Fit fit = search_flat(*model, {.effort = effort}, stage,
                           start_from(model->network(), tokens.alphabet, before, shorter, order))
                   .best;
     // Where the order before has little to pass on, a pattern may show only now.
-    if (order == 1 || (order > 1 && fit.groups() < 20)) {
+    if (!hopeless && (order == 1 || (order > 1 && fit.groups() < 20))) {
       Fit fresh = search_flat(*model, {.effort = effort}, stage.part(1, 1)).best;
       if (fresh.length < fit.length) fit = std::move(fresh);
     }

@@ -112,6 +112,19 @@ Partition Memories::lengthen(const TokenPaths& tokens) {
   return shorter;
 }
 
+double least_length(const TokenPaths& tokens, const Memories& memories) {
+  std::vector<bool> seen(group_count(memories.of_step));
+  std::vector<Count> firsts(tokens.alphabet, 0);
+  for (std::size_t step = 0; step < memories.of_step.size(); ++step) {
+    if (!seen[memories.of_step[step]]) ++firsts[tokens.paths.nodes[step]];
+    seen[memories.of_step[step]] = true;
+  }
+  const LogFactorial log_factorial;
+  double length = log_factorial(std::ssize(seen));
+  for (const Count count : firsts) length -= log_factorial(count);
+  return length;
+}
+
 MarkovModel::MarkovModel(const TokenPaths& tokens, const Memories& memories)
     : Model(steps_network(tokens, memories)) {
   if (memories.order > 1) {

@@ -22,6 +22,11 @@ struct Memories {
   Partition lengthen(const TokenPaths& tokens);
 };
 
+/// No groups describe the steps in less, at this order or any higher one, if there are no waiting times. The
+/// model has nothing to tell one memory from another before their first steps, so all ways to deal those
+/// steps' tokens out to the memories are equally likely.
+[[nodiscard]] double least_length(const TokenPaths& tokens, const Memories& memories);
+
 struct ChainDescription {
   double steps = 0;   ///< The tokens, given the groups.
   double groups = 0;  ///< Of the tokens and of the memories.

@@ -27,7 +27,8 @@ Parameters<OrderOptions> order_parameters() {
            "How many steps the chain remembers. Left out, the data decides.")
       .advanced()
       .add("max_order", &OrderOptions::max_order, between(0, 12),
-           "The highest order to try. From order 3 on, the search stops at the first that is no better.");
+           "The highest order to try. The search stops when the sequence is too short for a higher order, "
+           "and from order 3 on at the first that is no better.");
 }
 
 Method overlapping_method() {

@@ -186,6 +186,38 @@ TEST_CASE("the probabilities of all short sequences add up to one", "[blockmodel
   }
 }
 
+TEST_CASE("no groups describe a short sequence in less than its least length", "[blockmodel]") {
+  Random random(5);
+  for (int draw = 0; draw < 30; ++draw) {
+    std::vector<NodeId> steps(7);
+    for (NodeId& step : steps) step = random.below(3);
+    TokenPaths tokens{.alphabet = 3};
+    tokens.paths.push_back(steps);
+    Memories memories(tokens);
+    for (double before = 0; memories.order < 3;) {
+      memories.lengthen(tokens);
+      const MarkovModel model(tokens, memories);
+      double total = 0;  // The bound holds even for the sum over all groups.
+      fixtures::for_each_partition(3, [&](const Partition& of_tokens) {
+        fixtures::for_each_partition(group_count(memories.of_step), [&](const Partition& of_memories) {
+          Partition groups = of_tokens;
+          for (const GroupId group : of_memories) groups.push_back(group_count(of_tokens) + group);
+          total += std::exp(-model.length({groups}));
+        });
+      });
+      const double least = least_length(tokens, memories);
+      CHECK(least <= -std::log(total) + 1e-9);
+      CHECK(least >= std::exchange(before, least) - 1e-9);
+    }
+  }
+  // Five memories come once each, and are followed by three 0s and two 1s.
+  TokenPaths tokens{.alphabet = 2};
+  tokens.paths.push_back(std::vector<NodeId>{0, 0, 1, 1, 0});
+  Memories memories(tokens);
+  while (memories.order < 2) memories.lengthen(tokens);
+  CHECK_THAT(least_length(tokens, memories), WithinAbs(std::log(10), 1e-9));
+}
+
 TEST_CASE("the probabilities of the nodes in a stream add up to one", "[blockmodel]") {
   // Over all streams of an event inside the first group and then one between the groups.
   const Partition groups = {0, 0, 0, 1, 1};
