@@ -3,6 +3,33 @@
 namespace mesoscope::blockmodel {
 namespace {
 
+/// Calls `add(group, amount)` for the edges of a row that leave the lifted nodes, and returns the amount on
+/// the others. Of those it counts the ones whose far end is at least `counted_from`.
+template <class Amount>
+[[gnu::always_inline]] inline Amount walk(const Adjacency& rows, NodeId node, NodeId counted_from,
+                                          const GroupId* group_of, const auto& is_lifted, const auto& add) {
+  Amount inside = 0;
+  const std::span<const NodeId> row = rows.row(node);
+  const auto along = [&](const auto& amount_at) {
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      const NodeId other = row[at];
+      if (!is_lifted(other)) {
+        add(group_of[other], amount_at(at));
+      } else if (other >= counted_from) {
+        inside += amount_at(at);
+      }
+    }
+  };
+  if (rows.weights.empty()) {
+    along([](std::size_t) { return Amount{1}; });
+  } else {
+    along([weights = rows.weights.data() + rows.offsets[node]](std::size_t at) {
+      return static_cast<Amount>(weights[at]);
+    });
+  }
+  return inside;
+}
+
 void gather(Move& move, const Network& network, const Partition& groups, std::span<const NodeId> nodes,
             const auto& is_lifted) {
   const GroupId* group_of = groups.data();
@@ -10,29 +37,38 @@ void gather(Move& move, const Network& network, const Partition& groups, std::sp
   move.restart(group_of[nodes[0]]);
   move.nodes = nodes;
   move.size = static_cast<Count>(nodes.size());
-  // An edge within the nodes is met from both of its ends, and counted from one.
-  const auto walk = [&](const Graph& amounts, NodeId node, auto& inside, const auto& add) {
-    using Amount = std::remove_reference_t<decltype(inside)>;
-    amounts.out.for_each(node, [&](NodeId other, double amount) {
-      if (!is_lifted(other)) return add(group_of[other], static_cast<Amount>(amount), Amount{0});
-      if (graph.directed || node <= other) inside += static_cast<Amount>(amount);
-    });
-    if (!graph.directed) return;
-    amounts.in.for_each(node, [&](NodeId other, double amount) {
-      if (!is_lifted(other)) add(group_of[other], Amount{0}, static_cast<Amount>(amount));
-    });
-  };
+  Count* out = move.edges.out.data();
+  Count* in = move.edges.in.data();
+  GroupList::Filler linked(move.linked);
+  ++out[move.from];  // So that the group never seems new.
   for (const NodeId node : nodes) {
     move.out_degree += network.out_degrees[node];
     move.in_degree += network.in_degrees[node];
-    walk(graph, node, move.edges.inside,
-         [&](GroupId group, Count out, Count in) { move.add_edges(group, out, in); });
-    for (std::size_t payload = 0; payload < move.payloads.size(); ++payload) {
-      Share<double>& share = move.payloads[payload];
-      walk(network.payloads[payload], node, share.inside, [&](GroupId group, double out, double in) {
-        share.out[group] += out;
-        share.in[group] += in;
-      });
+    // An undirected edge within the nodes is met from both of its ends, and counted from one.
+    move.edges.inside += walk<Count>(graph.out, node, graph.directed ? 0 : node, group_of, is_lifted,
+                                     [&](GroupId group, Count edges) {
+                                       const Count before = out[group];
+                                       out[group] = before + edges;
+                                       linked.add_if(before == 0, group);
+                                     });
+  }
+  for (const NodeId node : nodes.first(graph.directed ? nodes.size() : 0)) {
+    walk<Count>(graph.in, node, 0, group_of, is_lifted, [&](GroupId group, Count edges) {
+      const Count before = in[group];
+      in[group] = before + edges;
+      linked.add_if((before | out[group]) == 0, group);
+    });
+  }
+  --out[move.from];
+  for (std::size_t payload = 0; payload < move.payloads.size(); ++payload) {
+    Share<double>& share = move.payloads[payload];
+    const Graph& amounts = network.payloads[payload];
+    for (const NodeId node : nodes) {
+      share.inside += walk<double>(amounts.out, node, graph.directed ? 0 : node, group_of, is_lifted,
+                                   [&](GroupId group, double amount) { share.out[group] += amount; });
+      if (graph.directed)
+        walk<double>(amounts.in, node, 0, group_of, is_lifted,
+                     [&](GroupId group, double amount) { share.in[group] += amount; });
     }
   }
 }

@@ -14,10 +14,23 @@ class GroupList {
  public:
   explicit GroupList(std::size_t capacity) : groups_(capacity + 1) {}
 
-  void add_if(bool wanted, GroupId group) {
-    groups_[size_] = group;
-    size_ += wanted ? 1 : 0;
-  }
+  /// Adds to a list while it lives. A hot loop can then hold the list's end in a register.
+  class Filler {
+   public:
+    explicit Filler(GroupList& list) : list_(list), end_(&list.groups_[list.size_]) {}
+    Filler(const Filler&) = delete;
+    ~Filler() { list_.size_ = end_ - list_.groups_.data(); }
+    void add_if(bool wanted, GroupId group) {
+      *end_ = group;
+      end_ += wanted ? 1 : 0;
+    }
+
+   private:
+    GroupList& list_;
+    GroupId* end_;
+  };
+
+  void add_if(bool wanted, GroupId group) { Filler(*this).add_if(wanted, group); }
   void clear() { size_ = 0; }
   std::size_t size() const { return size_; }
   GroupId operator[](std::size_t at) const { return groups_[at]; }
@@ -73,10 +86,6 @@ struct Move {
 
   /// The edges with the other nodes of a group, whichever way they point.
   Count ends_to(GroupId group) const { return edges.out[group] + edges.in[group]; }
-  /// The same over all groups.
-  Count outside_ends(bool directed) const {
-    return out_degree + (directed ? in_degree : 0) - 2 * edges.inside;
-  }
 
   /// Calls `visit(row, column)` once for each pair of groups that the nodes may add to when in `to`.
   void for_each_pair(GroupId to, bool directed, auto&& visit) const {

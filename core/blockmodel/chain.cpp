@@ -30,49 +30,71 @@ Count Chain::ends_without(const Move& move, GroupId group) const {
   return blocks_.ends(group) - move.ends_to(group) - (group == move.from ? own : 0);
 }
 
-GroupId Chain::far_end(const Move& move, GroupId group) {
-  const Count* row = blocks_.edges.row(group);
-  const auto ends = [&](GroupId other) {
-    return row[other] + (blocks_.directed ? blocks_.edges(other, group) : 0);
-  };
-  while (true) {  // It draws among all ends, and throws back those of the lifted node's edges.
-    auto place = static_cast<Count>(random_.below(blocks_.ends(group)));
-    GroupId other = group;
-    if (place >= 2 * row[group]) {
-      place -= 2 * row[group];
-      for (other = 0; other == group || place >= ends(other); ++other)
-        place -= other == group ? 0 : ends(other);
-    }
-    if (place < ends_between(move, group, other)) return other;
-  }
+const Move& Chain::lifted(NodeId node) {
+  if (move_ == nullptr) move_ = &state_.lift(node);
+  return *move_;
 }
 
-// The proposal sees only the counts without the node, so it is the same before and after the move.
-GroupId Chain::propose(const Move& move) {
-  const GroupId count = blocks_.count_without(move);
-  if (const Count ends = move.outside_ends(blocks_.directed); ends > 0) {
-    GroupId near = move.from;
-    auto place = static_cast<Count>(random_.below(ends)) - move.ends_to(near);
-    for (std::size_t at = 0; place >= 0; ++at) place -= move.ends_to(near = move.linked[at]);
-    const Count others = ends_without(move, near);
-    if (random_.uniform() * (others + smoothing * count) < others) return far_end(move, near);
+NodeId Chain::other_end(NodeId node) {
+  const Graph& graph = state_.network().graph;
+  const std::uint32_t place = random_.below(state_.network().ends(node));
+  if (!graph.weighted()) {
+    const std::uint32_t out = graph.out.degree(node);
+    if (place < out) return graph.out.row(node)[place];
+    return place < graph.degree(node) ? graph.in.row(node)[place - out] : node;
+  }
+  NodeId end = node;
+  double passed = 0;
+  graph.for_each_neighbour(node, [&](NodeId other, double edges) {
+    if (passed <= place && place < passed + edges) end = other;
+    passed += edges;
+  });
+  return end;
+}
+
+GroupId Chain::far_end(NodeId node, GroupId group, Count place) {
+  const Count* row = blocks_.edges.row(group);
+  GroupId other = group;
+  Count ends = 2 * row[group];
+  for (GroupId next = 0; place >= ends; other = next++) {
+    place -= ends;
+    ends = next == group ? 0 : row[next] + (blocks_.directed ? blocks_.edges(next, group) : 0);
+  }
+  // The node's own edges count as the last of each pair of groups, so most draws are clear of them.
+  const bool clear = place + 2 * state_.network().ends(node) < ends;
+  return clear || place < ends_between(lifted(node), group, other) ? other : no_group;
+}
+
+// The proposal follows the counts without the node, so it is the same before and after the move. It draws
+// from the full counts and throws back the node's share, since most proposals name the node's own group and
+// need no look at its edges.
+GroupId Chain::propose(NodeId node) {
+  const GroupId from = state_.groups()[node];
+  const bool alone = blocks_.sizes[from] == 1;
+  if (const NodeId neighbour = other_end(node); neighbour != node) {
+    const GroupId near = state_.groups()[neighbour];
+    const Count ends = blocks_.ends(near);
+    const double all = ends + smoothing * (blocks_.count - (alone ? 1 : 0));
+    for (double place = 0; (place = random_.uniform() * all) < ends;) {
+      if (const GroupId far = far_end(node, near, static_cast<Count>(place)); far != no_group) return far;
+    }
   }
   while (true) {
     const auto group = static_cast<GroupId>(random_.below(blocks_.capacity()));
-    if (blocks_.size_without(move, group) > 0) return group;
+    if (blocks_.sizes[group] > (group == from ? 1 : 0)) return group;
   }
 }
 
 double Chain::proposal_chance(const Move& move, GroupId to) const {
   if (blocks_.size_without(move, to) == 0) return new_group_chance;
   const GroupId count = blocks_.count_without(move);
-  const Count ends = move.outside_ends(blocks_.directed);
+  const Count ends = state_.network().ends(move.nodes[0]);
   if (ends == 0) return (1 - new_group_chance) / count;
   const auto by_way_of = [&](GroupId near) {
     return move.ends_to(near) * (ends_between(move, to, near) + smoothing) /
            (ends_without(move, near) + smoothing * count);
   };
-  double sum = by_way_of(move.from);
+  double sum = 2.0 * move.edges.inside / count + by_way_of(move.from);
   for (const GroupId near : move.linked) sum += by_way_of(near);
   return (1 - new_group_chance) * sum / ends;
 }
@@ -82,11 +104,12 @@ bool Chain::move_node(NodeId node) {
   const bool alone = blocks_.sizes[from] == 1;
   const bool opens = random_.chance(new_group_chance);
   if ((alone && opens) || (fixed_count_ && (alone || opens)) || (alone && blocks_.count == 1)) return false;
-  const Move& move = state_.lift(node);
-  const GroupId to = opens ? state_.spare(from) : propose(move);
+  move_ = nullptr;
+  const GroupId to = opens ? state_.spare(from) : propose(node);
   if (to == from || to == no_group || blocks_.types[to] != blocks_.types[from]) return false;
   // A new group opens under its node's old parent, so only a move to a sibling can be undone.
   if (alone && blocks_.parents[to] != blocks_.parents[from]) return false;
+  const Move& move = lifted(node);
   const double change = state_.change(to);
   if (change > 50) return false;
   const double odds = math::exp(-change) * proposal_chance(move, from) / proposal_chance(move, to);

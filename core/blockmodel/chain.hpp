@@ -25,11 +25,16 @@ class Chain {
 
  private:
   bool move_node(NodeId node);
-  GroupId propose(const Move& move);
+  /// Lifts the node once in an attempt, and only if its edges are asked for.
+  const Move& lifted(NodeId node);
+  GroupId propose(NodeId node);
+  /// Of a random one of its edges. For a loop, or with no edge, that is the node itself.
+  NodeId other_end(NodeId node);
   /// The ends in `group` of edges whose other end is in `other`, without the lifted node.
   Count ends_between(const Move& move, GroupId group, GroupId other) const;
   Count ends_without(const Move& move, GroupId group) const;
-  GroupId far_end(const Move& move, GroupId group);
+  /// Where the end with this number among those of a group leads, or `no_group` if the edge is the node's.
+  GroupId far_end(NodeId node, GroupId group, Count place);
   double proposal_chance(const Move& move, GroupId to) const;
 
   /// Puts each of `free_` into the first group, or if its flag is set into the second.
@@ -46,6 +51,7 @@ class Chain {
   bool fixed_count_;
   Random& random_;
   const Context& context_;
+  const Move* move_ = nullptr;
   std::array<GroupId, 2> pair_{};
   std::vector<NodeId> free_;  ///< The members of the pair, but for the two drawn nodes.
 };

@@ -1,6 +1,7 @@
 #include "blockmodel/climber.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -11,14 +12,15 @@
 namespace mesoscope::blockmodel {
 namespace {
 
-/// Below this, a gain may be rounding error.
-constexpr double least_gain = 1e-6;
 /// The draws of near and of far targets for a node, and for a merge.
 constexpr std::uint32_t node_draws = 8;
 constexpr std::uint32_t merge_draws = 12;
+constexpr std::size_t most_draws = 24;
 /// The lead of a node that sees no other group, and what a node loses when a neighbour moves, in nats.
 constexpr float unopposed_lead = 6;
 constexpr float neighbour_push = 1.5;
+/// A group with so many times fewer edges than another is a crumb beside it.
+constexpr int crumb_ratio = 8;
 
 }  // namespace
 
@@ -39,31 +41,46 @@ void Climber::start_targets(GroupId from) {
   is_target_[from] = 1;
 }
 
-inline void Climber::add_target(GroupId group) {
-  const std::vector<std::uint8_t>& types = state_.blocks().types;
-  const Count allowed = types[group] == types[targets_[0]] ? 1 : 0;
-  targets_.add_if(allowed > is_target_[group], group);
-  is_target_[group] = allowed;
+void Climber::add_targets(std::span<const GroupId> groups) {
+  const std::uint8_t* types = state_.blocks().types.data();
+  const std::uint8_t type = types[targets_[0]];
+  Count* is_target = is_target_.data();
+  GroupList::Filler targets(targets_);
+  for (const GroupId group : groups) {
+    const Count allowed = types[group] == type ? 1 : 0;
+    targets.add_if(allowed > is_target[group], group);
+    is_target[group] = allowed;
+  }
 }
 
+// Each step is taken for all the draws before the next, so that their waits for memory overlap.
 void Climber::draw_targets(std::span<const NodeId> nodes, std::uint32_t near, std::uint32_t far) {
-  const GroupId* groups = state_.groups().data();
-  start_targets(groups[nodes[0]]);
+  const Network& network = state_.network();
   const auto count = static_cast<std::uint32_t>(nodes.size());
   const bool few = count == 1 && graph_.degree(nodes[0]) <= near;
-  if (few) graph_.for_each_neighbour(nodes[0], [&](NodeId other, double) { add_target(groups[other]); });
-  for (std::uint32_t draw = 0; draw < (few ? far : near); ++draw) {
-    const std::uint64_t bits = random_.next();
-    const NodeId neighbour =
-        state_.network().neighbour(nodes[count == 1 ? 0 : random_.below(count)], bits >> 32);
-    if (!few) add_target(groups[neighbour]);
-    if (draw < far) add_target(groups[state_.network().neighbour(neighbour, bits & 0xffffffff)]);
+  std::array<NodeId, 3 * most_draws> drawn;
+  std::array<std::uint32_t, most_draws> onward;
+  Random random = random_;
+  const std::uint32_t draws = few ? far : near;
+  for (std::uint32_t draw = 0; draw < draws; ++draw) {
+    const std::uint64_t bits = random.next();
+    drawn[draw] = network.neighbour(nodes[count == 1 ? 0 : random.below(count)], bits >> 32);
+    onward[draw] = static_cast<std::uint32_t>(bits);
   }
-  const auto& kin = state_.network().kin;
-  for (std::uint32_t draw = 0; kin && draw < far; ++draw) {
+  random_ = random;
+  std::uint32_t size = few ? 0 : near;
+  for (std::uint32_t draw = 0; draw < far; ++draw)
+    drawn[size++] = network.neighbour(drawn[draw], onward[draw]);
+  if (few) graph_.for_each_neighbour(nodes[0], [&](NodeId other, double) { drawn[size++] = other; });
+  for (std::uint32_t draw = 0; network.kin && draw < far; ++draw) {
     const NodeId node = nodes[random_.below(count)];
-    add_target(groups[kin(node, random_)]);
+    drawn[size++] = network.kin(node, random_);
   }
+  const GroupId* groups = state_.groups().data();
+  std::array<GroupId, drawn.size()> found;
+  for (std::uint32_t at = 0; at < size; ++at) found[at] = groups[drawn[at]];
+  start_targets(groups[nodes[0]]);
+  add_targets({found.data(), size});
 }
 
 bool Climber::can_leave(GroupId group, std::size_t size) const {
@@ -120,7 +137,7 @@ void Climber::stir() {
 bool Climber::offer(std::span<const NodeId> nodes, std::span<const GroupId> targets, double temperature) {
   start_targets(state_.groups()[nodes[0]]);
   for (const GroupId group : targets) {
-    if (state_.blocks().sizes[group] > 0) add_target(group);
+    if (state_.blocks().sizes[group] > 0) add_targets({&group, 1});
   }
   if (targets_.size() == 1 || !can_leave(targets_[0], nodes.size())) return false;
   state_.lift(nodes);
@@ -148,7 +165,7 @@ GroupId Climber::merge(GroupId most, bool forced) {
     const GroupId first = all ? static_cast<GroupId>(random_.below(blocks.capacity())) : 0;
     for (GroupId step = 0; all && step < blocks.capacity() && targets_.size() < 24; ++step) {
       const GroupId other = (first + step) % blocks.capacity();
-      if (blocks.sizes[other] > 0) add_target(other);
+      if (blocks.sizes[other] > 0) add_targets({&other, 1});
     }
     if (targets_.size() == 1) continue;
     const std::span<const double> changes = state_.changes(targets_);
@@ -157,7 +174,8 @@ GroupId Climber::merge(GroupId most, bool forced) {
   }
   std::ranges::sort(offers);
 
-  // A price is stale once either group has changed, so each group merges once.
+  // A price is stale once either group has changed, so each group merges once. A group hardly changes by
+  // taking in a far smaller one, though, and may take in many: else the last crumbs would need a pass each.
   std::vector<bool> used(blocks.capacity());
   GroupId merges = 0;
   for (std::size_t at = 0; at < offers.size() && std::cmp_less(at, 2 * most); ++at) {
@@ -167,9 +185,12 @@ GroupId Climber::merge(GroupId most, bool forced) {
     state_.lift_group(group);
     const double change = state_.change(partner);
     if (!forced && change > -least_gain) continue;
+    const bool crumb = crumb_ratio * std::int64_t{blocks.ends(group)} < blocks.ends(partner);
+    unsettle(state_.members(group));
+    if (!crumb) unsettle(state_.members(partner));
     state_.drop(partner, change);
-    unsettle(state_.members(partner));
-    used[group] = used[partner] = true;
+    used[group] = true;
+    used[partner] = !crumb;
     ++merges;
   }
   return merges;
@@ -194,7 +215,7 @@ NodeLists Climber::move_clusters() {
     for (std::size_t cluster = 0; cluster < clusters.members().size(); ++cluster) {
       const std::span<const NodeId> nodes = clusters.members()[cluster];
       if (nodes.size() == 1 || !can_leave(state_.groups()[nodes[0]], nodes.size())) continue;
-      const auto draws = static_cast<std::uint32_t>(std::min<std::size_t>(4 + nodes.size(), 24));
+      const auto draws = static_cast<std::uint32_t>(std::min<std::size_t>(4 + nodes.size(), most_draws));
       draw_targets(nodes, draws, draws / 2);
       if (targets_.size() == 1) continue;
       state_.lift(nodes);

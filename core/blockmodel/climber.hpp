@@ -8,6 +8,9 @@
 
 namespace mesoscope::blockmodel {
 
+/// Below this, a gain may be rounding error.
+inline constexpr double least_gain = 1e-6;
+
 /// The steps that the search is made of, on one state.
 class Climber {
  public:
@@ -36,7 +39,7 @@ class Climber {
 
  private:
   void start_targets(GroupId from);
-  void add_target(GroupId group);
+  void add_targets(std::span<const GroupId> groups);
   /// Adds the groups of some neighbours of the nodes, and of some of their neighbours in turn.
   void draw_targets(std::span<const NodeId> nodes, std::uint32_t near, std::uint32_t far);
   bool can_leave(GroupId group, std::size_t size) const;

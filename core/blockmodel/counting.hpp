@@ -30,6 +30,8 @@ class LogFactorial {
   static constexpr std::int64_t table_size = 1 << 15;
   static double beyond_table(std::int64_t x);
   double rise_beyond_table(std::int64_t x, std::int64_t added) const;
+  struct Tables;
+  const Tables* tables_;
   const double* table_;
 };
 

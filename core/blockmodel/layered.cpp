@@ -77,7 +77,7 @@ class Contest {
     for (const GroupId count :
          cells_.ordered() && cells_.count() > 8 ? std::vector{3, 8} : std::vector{cells_.count()}) {
       const LayeredFit probe = unfitted(cells_.even_layers(count), Layering::covariate);
-      Partition found = search_flat(*probe.model, options_.search, stage()).best.levels[0];
+      Partition found = search_flat(*probe.model, brief_, stage()).best.levels[0];
       if (const double other = length_with(found); other < length) {
         length = other;
         groups = std::move(found);

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "blockmodel/climber.hpp"
 #include "blockmodel/improver.hpp"
 
 namespace mesoscope::blockmodel {
@@ -71,13 +72,15 @@ Fit flat_rounds(const Model& model, Improver& improver, const SearchOptions& opt
       start.empty() ? first_fit(model, improver, options) : improver.from({start}, group_limit(network));
   const int least = steps(4, network, options);
   Schedule schedule;
-  for (int round = 0; round < 2 * least; ++round) {
+  // Once about every way to split has been tried in vain, a small network's further rounds are wasted too.
+  for (int round = 0, idle = 0; round < 2 * least && idle < 5 * options.effort; ++round) {
     if (round >= least && schedule.hope() < 0.004 * network.graph.edge_count) break;
     context.progress((round + 2.0) / (2 * least + 3), "Splitting and merging groups");
     const double before = fit.length;
     const Split split = schedule.next();
     improver.improve(fit, split);
     schedule.record(split, before - fit.length);
+    idle = before - fit.length > least_gain ? 0 : idle + 1;
   }
   return fit;
 }

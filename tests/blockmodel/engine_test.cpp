@@ -131,6 +131,27 @@ TEST_CASE("the sampler matches exact enumeration on six nodes", "[blockmodel][st
   }
 }
 
+TEST_CASE("single moves match exact enumeration where a node holds few of its group's edges",
+          "[blockmodel][statistical]") {
+  for (const bool directed : {false, true}) {
+    Dataset data = make_dataset(
+        fixtures::graph_of(5, {{0, 1, 6}, {1, 2, 5}, {2, 0, 4}, {3, 0}, {1, 4}, {2, 2, 2}}, directed));
+    data.multigraph = true;
+    const BlockModel model(data, {});
+    const std::vector<Levels> all = all_partitions(5);
+    CHECK(sampling_error(model, all, [&](const auto& visit) {
+            State state(model, {all[0]}, 5);
+            Random random(3);
+            const Context context;
+            Chain chain(state, false, random, context);
+            for (int step = 0; step < 100'000; ++step) {
+              for (int again = 0; again < 20; ++again) chain.move_nodes();
+              visit(state.fit().levels);
+            }
+          }) < 0.02);
+  }
+}
+
 TEST_CASE("the sampler matches exact enumeration of hierarchies and of two modes",
           "[blockmodel][statistical]") {
   Dataset data = make_dataset(fixtures::graph_of(4, {{0, 1, 4}, {1, 2}, {2, 3, 3}}));
