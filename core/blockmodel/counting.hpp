@@ -17,7 +17,9 @@ class LogFactorial {
   double operator()(std::int64_t x) const { return x < table_size ? table_[x] : beyond_table(x); }
   /// ln (x + added)! - ln x!
   double rise(std::int64_t x, std::int64_t added) const {
-    return x + added < table_size ? table_[x + added] - table_[x] : rise_beyond_table(x, added);
+    if (x + added < table_size) [[likely]]
+      return table_[x + added] - table_[x];
+    return rise_beyond_table(x, added);
   }
   /// The ways to choose `k` things of `n`.
   double choose(std::int64_t n, std::int64_t k) const {
@@ -29,7 +31,8 @@ class LogFactorial {
  private:
   static constexpr std::int64_t table_size = 1 << 15;
   static double beyond_table(std::int64_t x);
-  double rise_beyond_table(std::int64_t x, std::int64_t added) const;
+  // Being pure, it lets a loop keep what it has loaded.
+  [[gnu::pure]] double rise_beyond_table(std::int64_t x, std::int64_t added) const;
   struct Tables;
   const Tables* tables_;
   const double* table_;

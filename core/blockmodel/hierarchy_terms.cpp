@@ -19,12 +19,6 @@ class Multigraphs {
     const std::int64_t after = before + arriving;
     // First the nodes arrive, which spreads each pair's edges over more pairs of nodes; then the edges do.
     const bool spreads = arriving > 0 && before > 0;
-    const auto spreading = [&](std::int64_t old_slots, std::int64_t slots, Count edges) {
-      return log_factorial_.rise(slots - 1, edges) - log_factorial_.rise(old_slots - 1, edges);
-    };
-    const auto filling = [&](std::int64_t slots, Count edges, Count brought) {
-      return log_factorial_.rise(slots + edges - 1, brought) - log_factorial_.rise(edges, brought);
-    };
     double cost = 0;
     const auto add_pair = [&](GroupId row, GroupId column, std::int64_t old_slots, std::int64_t slots) {
       const Count edges = blocks.edges_without(move, row, column);
@@ -37,32 +31,50 @@ class Multigraphs {
       add_pair(to, move.from, before * size, after * size);
       if (directed) add_pair(move.from, to, before * size, after * size);
     }
-
-    // The pairs with all other groups, along the row or down the column.
-    const Count* sizes = blocks.sizes.data();
-    const Count lifted = to == move.from ? 1 : 0;
-    const auto add_line = [&](const Count* line, std::size_t stride, const Count* brought) {
-      for (const GroupId other : move.linked) {
-        if (other != to)
-          cost +=
-              filling(after * sizes[other], line[other * stride] - lifted * brought[other], brought[other]);
-      }
-      if (!spreads) return;
-      occupied_.clear();
-      for (GroupId other = 0, end = blocks.capacity(); other < end; ++other)
-        occupied_.add_if(line[other * stride] > 0, other);
-      for (const GroupId other : occupied_) {
-        if (other != to && other != move.from)
-          cost += spreading(before * sizes[other], after * sizes[other],
-                            line[other * stride] - lifted * brought[other]);
-      }
-    };
-    add_line(blocks.edges.row(to), 1, move.edges.out.data());
-    if (directed) add_line(blocks.edges.row(0) + to, blocks.capacity(), move.edges.in.data());
+    cost += along(blocks, move, to, arriving, blocks.edges.row(to), 1, move.edges.out.data());
+    if (directed)
+      cost += along(blocks, move, to, arriving, blocks.edges.row(0) + to, blocks.capacity(),
+                    move.edges.in.data());
     return cost;
   }
 
  private:
+  double spreading(std::int64_t old_slots, std::int64_t slots, Count edges) const {
+    return log_factorial_.rise(slots - 1, edges) - log_factorial_.rise(old_slots - 1, edges);
+  }
+  double filling(std::int64_t slots, Count edges, Count brought) const {
+    return log_factorial_.rise(slots + edges - 1, brought) - log_factorial_.rise(edges, brought);
+  }
+
+  /// The pairs with all other groups, along the row or down the column.
+  double along(const Blocks& blocks, const Move& move, GroupId to, Count arriving, const Count* line,
+               std::size_t stride, const Count* brought) {
+    const Count* sizes = blocks.sizes.data();
+    const GroupId from = move.from;
+    const Count lifted = to == from ? -1 : 0;
+    const std::int64_t before = blocks.size_without(move, to);
+    const std::int64_t after = before + arriving;
+    double cost = 0;
+    for (const GroupId other : move.linked) {
+      if (other != to)
+        cost +=
+            filling(after * sizes[other], line[other * stride] - (lifted & brought[other]), brought[other]);
+    }
+    if (arriving == 0 || before == 0) return cost;
+    occupied_.clear();
+    {
+      GroupList::Filler occupied(occupied_);
+      for (GroupId other = 0, end = blocks.capacity(); other < end; ++other)
+        occupied.add_if(line[other * stride] > 0, other);
+    }
+    for (const GroupId other : occupied_) {
+      if (other != to && other != from)
+        cost += spreading(before * sizes[other], after * sizes[other],
+                          line[other * stride] - (lifted & brought[other]));
+    }
+    return cost;
+  }
+
   GroupList occupied_;
   LogFactorial log_factorial_;
 };
