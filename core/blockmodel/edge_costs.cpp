@@ -23,21 +23,27 @@ EdgeCosts::EdgeCosts(const Network& network, const Levels& levels, bool degree_c
     blocks_.back().parents = levels[level];
     blocks_.push_back(blocks_.back().coarser());
   }
+  for (const Count added : {0, 1})
+    top_fills_[added] =
+        fill(pair_count(blocks_.back().count, network.directed()), std::max(1, network.edges() + added));
   sides_.push_back({&network.out_degrees, &blocks_[0].out_degrees});
   if (network.directed()) sides_.push_back({&network.in_degrees, &blocks_[0].in_degrees});
   const NodeLists members = group_members(groups_);
-  std::vector<Count> sorted;
+  const QuickLogPartitions log_partitions;
   for (Side& direction : sides_) {
     const std::vector<Count>& degrees = *direction.degrees;
     direction.alike.resize(groups_.size());
+    std::vector<Count> histogram(std::ranges::max(degrees) + 3, 0);  // From a degree of -1.
     for (std::size_t group = 0; group < members.size(); ++group) {
-      sorted.clear();
-      for (const NodeId node : members[group]) sorted.push_back(degrees[node]);
-      std::ranges::sort(sorted);
-      for (const NodeId node : members[group]) {
-        for (const Count step : {-1, 0, 1})
-          direction.alike[node][step + 1] =
-              static_cast<Count>(std::ranges::equal_range(sorted, degrees[node] + step).size());
+      for (const NodeId node : members[group]) ++histogram[degrees[node] + 1];
+      for (const NodeId node : members[group])
+        std::copy_n(histogram.begin() + degrees[node], 3, direction.alike[node].begin());
+      for (const NodeId node : members[group]) histogram[degrees[node] + 1] = 0;
+      std::array<double, 4>& steps = direction.steps.emplace_back();
+      const Count size = blocks_[0].sizes[group];
+      for (Count step = 0; step < 4; ++step) {
+        const Count sum = (*direction.sums)[group] + step - 2;
+        if (sum >= 0) steps[step] = log(sum + 1) + log_partitions(sum + 1, size) - log_partitions(sum, size);
       }
     }
   }
@@ -45,20 +51,19 @@ EdgeCosts::EdgeCosts(const Network& network, const Levels& levels, bool degree_c
 
 double EdgeCosts::end_change(const Side& side, NodeId node, Count sign, NodeId earlier) const {
   const GroupId group = groups_[node];
-  const Count size = blocks_[0].sizes[group];
-  if (!degree_corrected_) return sign * log(size);
+  if (!degree_corrected_) return sign * log(blocks_[0].sizes[group]);
   const Count degree = (*side.degrees)[node];
-  Count sum = (*side.sums)[group];
+  Count step = sign > 0 ? 2 : 1;
   Count leaving = side.alike[node][1];
   Count joining = side.alike[node][1 + sign];
   if (earlier != node && groups_[earlier] == group) {
     const Count other = (*side.degrees)[earlier];
-    sum += sign;
+    step += sign;
     leaving += (other + sign == degree) - (other == degree);
     joining += (other == degree) - (other == degree + sign);
   }
-  return sign * (log(std::max(sum, sum + sign)) - log(std::max(degree, degree + sign))) +
-         log_partitions_(sum + sign, size) - log_partitions_(sum, size) + log(leaving) - log(joining + 1);
+  return sign * (side.steps[group][step] - log(std::max(degree, degree + sign))) + log(leaving) -
+         log(joining + 1);
 }
 
 double EdgeCosts::change(NodePair pair, Count sign, Count present) const {
@@ -69,18 +74,15 @@ double EdgeCosts::change(NodePair pair, Count sign, Count present) const {
   GroupId column = groups_[pair.target];
   double addition = log(present + added) - log(blocks_[0].edges(row, column) + added);
   if (!directed && row == column) addition -= std::numbers::ln2;
-  const auto fill = [&](std::int64_t slots, Count edges) {
-    return log(slots + edges + added - 1) - log(edges + added);
-  };
   for (std::size_t level = 1; level < blocks_.size(); ++level) {
     row = blocks_[level - 1].parents[row];
     column = blocks_[level - 1].parents[column];
     const std::vector<Count>& sizes = blocks_[level].sizes;
     addition +=
         fill(row == column ? pair_count(sizes[row], directed) : std::int64_t{sizes[row]} * sizes[column],
-             blocks_[level].edges(row, column));
+             blocks_[level].edges(row, column) + added);
   }
-  addition += fill(pair_count(blocks_.back().count, directed), network_.edges());
+  addition += top_fills_[added];
   return sign * addition + end_change(side(false), pair.source, sign, pair.source) +
          end_change(side(true), pair.target, sign, directed ? pair.target : pair.source);
 }

@@ -34,6 +34,8 @@ class EdgeCosts {
     const std::vector<Count>* sums;
     /// The nodes in each node's group that have one edge less, as many, and one more.
     std::vector<std::array<Count, 3>> alike;
+    /// What each group as a whole pays for one more end, from two fewer than it has up to one more.
+    std::vector<std::array<double, 4>> steps;
   };
   const Side& side(bool incoming) const { return sides_[incoming && network_.directed() ? 1 : 0]; }
   /// For one end of the edge, after the other end has been changed at `earlier`, which may be `node` for
@@ -41,6 +43,8 @@ class EdgeCosts {
   double end_change(const Side& side, NodeId node, Count sign, NodeId earlier) const;
   /// ln x for a whole number above 0.
   double log(std::int64_t x) const { return log_factorial_.rise(x - 1, 1); }
+  /// The cost of the last of so many edges that are spread over the slots.
+  double fill(std::int64_t slots, Count edges) const { return log(slots + edges - 1) - log(edges); }
 
   const Network& network_;
   const Partition& groups_;
@@ -48,7 +52,7 @@ class EdgeCosts {
   std::vector<Blocks> blocks_;  ///< Of each level.
   std::vector<Side> sides_;
   LogFactorial log_factorial_;
-  QuickLogPartitions log_partitions_;
+  std::array<double, 2> top_fills_{};  ///< `fill` above the last level, for a removal and for an addition.
 };
 
 }  // namespace mesoscope::blockmodel

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/math.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "blockmodel/edge_costs.hpp"
 #include "blockmodel/posterior.hpp"
@@ -130,9 +131,15 @@ double add_curve(std::vector<double> hidden, std::vector<double> absent, Result&
   return area;
 }
 
-/// The AUC, unless there are too few edges to hide or no absent pairs to rank them among.
-std::optional<double> check(const Dataset& data, const Network& whole, const PredictionOptions& options,
-                            const Context& context, Result& result) {
+/// The log odds of edges that were hidden from a fit, and of absent pairs.
+struct Check {
+  std::vector<double> hidden, absent;
+};
+
+/// Nothing, if there are too few edges to hide or no absent pairs to rank them among.
+std::optional<Check> run_check(const Dataset& data, const PredictionOptions& options,
+                               const Context& context) {
+  const Network whole(multigraph_of(data), data.sides);
   Random random = context.random(4);
   std::vector<NodePair> hidden;
   EdgeList kept;
@@ -149,14 +156,12 @@ std::optional<double> check(const Dataset& data, const Network& whole, const Pre
                      .multigraph = data.multigraph,
                      .sides = data.sides};
   const Predictor predictor(rest, options, context.fork(1));
-  result.set_score("held_out_edges", static_cast<double>(hidden.size()));
-  return add_curve(predictor.log_odds(hidden, 1), predictor.log_odds(absent, 1), result);
+  return Check{predictor.log_odds(hidden, 1), predictor.log_odds(absent, 1)};
 }
 
-}  // namespace
-
-Result predict_edges(const Dataset& data, const PredictionOptions& options, const Context& context) {
-  const Predictor predictor(data, options, context.part(0, options.held_out > 0 ? 0.5 : 1));
+/// Its verdict lacks the full stop.
+Result rank_edges(const Dataset& data, const PredictionOptions& options, const Context& context) {
+  const Predictor predictor(data, options, context);
   Result result = report(data, predictor.fitted());
   std::vector<NodePair> present;
   predictor.network().graph.for_each_edge([&](NodeId source, NodeId target, double) {
@@ -179,14 +184,27 @@ Result predict_edges(const Dataset& data, const PredictionOptions& options, cons
           : concat("The likeliest missing edge is ", data.graph.directed ? "from " : "between ",
                    data.label(missing.columns[0].nodes[0]), data.graph.directed ? " to " : " and ",
                    data.label(missing.columns[1].nodes[0]));
-  if (options.held_out > 0) {
-    if (const auto area = check(data, predictor.network(), options, context.part(0.5, 1), result)) {
-      result.set_score("auc", *area);
-      result.verdict += concat("; in a check, a hidden edge ranked above an absent pair ",
-                               rounded_number(100 * *area, 2), "% of the time, where guessing gives 50%");
-    } else {
-      result.notes.emplace_back("There are too few edges or absent pairs to check the predictions on.");
-    }
+  return result;
+}
+
+}  // namespace
+
+Result predict_edges(const Dataset& data, const PredictionOptions& options, const Context& context) {
+  const bool checked = options.held_out > 0;
+  Result result;
+  std::optional<Check> check;
+  parallel_for(context, checked ? 2 : 1, [&](std::size_t task) {
+    if (task == 0) result = rank_edges(data, options, context.part(0, checked ? 0.5 : 1));
+    if (task == 1) check = run_check(data, options, context.part(0.5, 1));
+  });
+  if (check) {
+    result.set_score("held_out_edges", static_cast<double>(check->hidden.size()));
+    const double area = add_curve(std::move(check->hidden), std::move(check->absent), result);
+    result.set_score("auc", area);
+    result.verdict += concat("; in a check, a hidden edge ranked above an absent pair ",
+                             rounded_number(100 * area, 2), "% of the time, where guessing gives 50%");
+  } else if (checked) {
+    result.notes.emplace_back("There are too few edges or absent pairs to check the predictions on.");
   }
   result.verdict += '.';
   return result;

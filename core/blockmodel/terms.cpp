@@ -176,33 +176,6 @@ class DegreesTerm final : public Term {
   QuickLogPartitions log_partitions_;
 };
 
-class WeightsTerm final : public Term {
- public:
-  WeightsTerm(const Blocks& blocks, const Weights& weights) : blocks_(blocks), weights_(weights) {}
-
-  void add_costs(const Move& move, std::span<const GroupId> targets, std::span<double> costs) override {
-    const bool directed = blocks_.directed;
-    for (std::size_t at = 0; at < targets.size(); ++at) {
-      const GroupId to = targets[at];
-      move.for_each_pair(to, directed, [&](GroupId row, GroupId column) {
-        WeightSums without = {blocks_.edges_without(move, row, column),
-                              blocks_.payload_without(move, 0, row, column)};
-        WeightSums with = {without.edges + move.edges.brings(to, row, column, directed),
-                           without.sum + move.payloads[0].brings(to, row, column, directed)};
-        if (weights_.has_squares()) {
-          without.squares = blocks_.payload_without(move, 1, row, column);
-          with.squares = without.squares + move.payloads[1].brings(to, row, column, directed);
-        }
-        costs[at] += weights_.cost(with) - weights_.cost(without);
-      });
-    }
-  }
-
- private:
-  const Blocks& blocks_;
-  const Weights& weights_;
-};
-
 class PlantedTerm final : public Term {
  public:
   PlantedTerm(const Blocks& blocks, Count edges, Mixing mixing)
@@ -255,10 +228,6 @@ void add_node_terms(Terms& terms, const Blocks& blocks, const Network& network, 
   if (!degree_corrected) return;
   terms.push_back(std::make_unique<DegreesTerm>(blocks, network, groups, false));
   if (network.directed()) terms.push_back(std::make_unique<DegreesTerm>(blocks, network, groups, true));
-}
-
-std::unique_ptr<Term> weights_term(const Blocks& blocks, const Weights& weights) {
-  return std::make_unique<WeightsTerm>(blocks, weights);
 }
 
 std::unique_ptr<Term> planted_term(const Blocks& blocks, Count edges, Mixing mixing) {

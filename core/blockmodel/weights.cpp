@@ -78,6 +78,9 @@ Weights::Weights(const Graph& graph, WeightKind kind, bool from_zero) : kind_(ki
   }
   if (!(unit_ > 0)) unit_ = 1;
   mean_ = std::max(mean_of(weights, [&](double weight) { return standard(weight); }), 1e-9);
+  log_mean_ = math::log(mean_);
+  const Count tabled = has_squares() || kind == WeightKind::poisson ? std::min(graph.edge_count, 4096U) : 0;
+  for (Count edges = 0; edges < tabled; ++edges) count_costs_.push_back(count_cost(edges));
   largest_ = standard(most);
   least_ = std::numeric_limits<double>::max();
   for (const double weight : weights) {
@@ -116,28 +119,11 @@ std::vector<WeightSums> Weights::sums(const Graph& graph, const Partition& group
   return pairs;
 }
 
-double Weights::cost(WeightSums pair) const {
-  if (pair.edges == 0) return 0;
-  const double edges = pair.edges;
-  const auto total = static_cast<std::int64_t>(discrete() ? pair.sum : 0);
-  switch (kind_) {
-    case WeightKind::exponential:
-      return (edges + 1) * math::log(pair.sum + 1) - log_factorial_(pair.edges);
-    case WeightKind::geometric:
-      return log_factorial_.rise(total, pair.edges + 1) - log_factorial_(pair.edges);
-    case WeightKind::binomial: {
-      const std::int64_t trials = pair.edges * static_cast<std::int64_t>(largest_);
-      return log_factorial_.rise(trials - total, total + 1) - log_factorial_(total);
-    }
-    case WeightKind::poisson:
-      return math::log(mean_) + (pair.sum + 1) * math::log(edges + 1 / mean_) - log_factorial_(total);
-    default: {
-      constexpr double prior = -0.12078223763524522 - 1.6479184330021646;  // ln Γ(3/2) - (3/2) ln 3
-      const double spread = 3 + pair.squares - pair.sum * pair.sum / (edges + 1);
-      return prior - math::log_gamma((3 + edges) / 2) + log_factorial_.rise(pair.edges, 1) / 2 +
-             edges / 2 * log_pi + (3 + edges) / 2 * math::log(spread);
-    }
-  }
+double Weights::count_cost(Count count) const {
+  const double edges = count;
+  if (kind_ == WeightKind::poisson) return math::log(edges + 1 / mean_);
+  constexpr double prior = -0.12078223763524522 - 1.6479184330021646;  // ln Γ(3/2) - (3/2) ln 3
+  return prior - math::log_gamma((3 + edges) / 2) + log_factorial_.rise(count, 1) / 2 + edges / 2 * log_pi;
 }
 
 double Weights::length(std::span<const WeightSums> pairs) const {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/math.hpp"
 #include "blockmodel/counting.hpp"
 #include "graph/graph.hpp"
 
@@ -50,13 +51,40 @@ class Weights {
   double standard(double weight) const;
   /// The part of a weight's cost that no partition changes.
   double own_cost(double weight) const;
+  /// For the normal and Poisson kinds, what `cost` needs of the number of edges alone.
+  double count_cost(Count count) const;
+  double tabled_count_cost(Count count) const {
+    return count < std::ssize(count_costs_) ? count_costs_[count] : count_cost(count);
+  }
 
   WeightKind kind_;
   double origin_ = 0, unit_ = 1;
   double mean_ = 1, largest_ = 0, least_ = 0;  ///< Of the standard weights; `least_` is the least above 0.
-  double own_costs_ = 0;
+  double log_mean_ = 0, own_costs_ = 0;
+  std::vector<double> count_costs_;
   LogFactorial log_factorial_;
 };
+
+[[gnu::always_inline]] inline double Weights::cost(WeightSums pair) const {
+  if (pair.edges == 0) return 0;
+  const double edges = pair.edges;
+  const auto total = [&] { return static_cast<std::int64_t>(pair.sum); };
+  switch (kind_) {
+    case WeightKind::exponential:
+      return (edges + 1) * math::log(pair.sum + 1) - log_factorial_(pair.edges);
+    case WeightKind::geometric:
+      return log_factorial_.rise(total(), pair.edges + 1) - log_factorial_(pair.edges);
+    case WeightKind::binomial: {
+      const std::int64_t trials = pair.edges * static_cast<std::int64_t>(largest_);
+      return log_factorial_.rise(trials - total(), total() + 1) - log_factorial_(total());
+    }
+    case WeightKind::poisson:
+      return log_mean_ + (pair.sum + 1) * tabled_count_cost(pair.edges) - log_factorial_(total());
+    default:
+      return tabled_count_cost(pair.edges) +
+             (3 + edges) / 2 * math::log(3 + pair.squares - pair.sum * pair.sum / (edges + 1));
+  }
+}
 
 /// The kind that describes the weights most briefly under this partition. Probabilities of whole numbers
 /// are never compared with densities. `ignore` if the weights are all the same.
