@@ -1,5 +1,6 @@
 #include "base/math.hpp"
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -18,6 +19,38 @@ double power_of_two(int exponent) {
   return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52);
 }
 
+// Both `log` and `exp` step to the nearest entry of a table, and take a few terms of Taylor's series from
+// there (Tang, doi:10.1145/63522.214389 and doi:10.1145/98267.98294). The compiler fills the tables.
+
+/// The numbers from 45/64 to twice that whose fraction has seven bits. One of them is 1.
+constexpr int dropped_bits = 45;
+constexpr std::int64_t first_log_step = std::bit_cast<std::int64_t>(45.0 / 64);
+struct LogStep {
+  double log, inverse;
+};
+constexpr auto log_steps = [] {
+  std::array<LogStep, 128> steps{};
+  for (std::int64_t step = 0; step < std::ssize(steps); ++step) {
+    // ln(1 + f) = 2 artanh s = f - s (f - tail), where tail = 2 (s²/3 + s⁴/5 + ...).
+    const double f = std::bit_cast<double>(first_log_step + (step << dropped_bits)) - 1;
+    const double s = f / (2 + f);
+    double tail = 0;
+    for (int odd = 25; odd > 1; odd -= 2) tail = s * s * (2.0 / odd + tail);
+    steps[step] = {f - s * (f - tail), 1 / (1 + f)};
+  }
+  return steps;
+}();
+
+/// 2 to the powers 0, 1/64, 2/64 and so on.
+constexpr auto exp_steps = [] {
+  std::array<double, 64> steps{};
+  for (int step = 0; step < std::ssize(steps); ++step) {
+    for (int term = 20; term > 0; --term)
+      steps[step] = 1 + steps[step] * (step * std::numbers::ln2 / 64) / term;
+  }
+  return steps;
+}();
+
 }  // namespace
 
 double log(double x) {
@@ -25,18 +58,18 @@ double log(double x) {
     if (x > 0) return x == infinity ? x : log(x * 0x1p54) - 54 * std::numbers::ln2;
     return x == 0 ? -infinity : std::numeric_limits<double>::quiet_NaN();
   }
-  // x = 2^exponent (1 + f), with 1 + f between √½ and √2.
+  // x = 2^exponent (1 + r) times the step.
   const auto bits = std::bit_cast<std::int64_t>(x);
-  const std::int64_t exponent = (bits - std::bit_cast<std::int64_t>(std::numbers::sqrt2 / 2)) >> 52;
-  const double f = std::bit_cast<double>(bits - exponent * (std::int64_t{1} << 52)) - 1;
-  // ln(1 + f) = 2 artanh s = f - s (f - tail), where tail = 2 (s²/3 + s⁴/5 + ...).
-  const double s = f / (2 + f);
-  const double s2 = s * s;
-  const double s4 = s2 * s2;
-  const double odd = 2.0 / 3 + s4 * (2.0 / 7 + s4 * (2.0 / 11 + s4 * (2.0 / 15 + s4 * (2.0 / 19))));
-  const double even = 2.0 / 5 + s4 * (2.0 / 9 + s4 * (2.0 / 13 + s4 * (2.0 / 17 + s4 * (2.0 / 21))));
+  const std::int64_t nearest =
+      (bits - first_log_step + (std::int64_t{1} << (dropped_bits - 1))) >> dropped_bits;
+  const std::int64_t exponent = nearest >> 7, step = nearest & 127;
+  const double r = (std::bit_cast<double>(bits - exponent * (std::int64_t{1} << 52)) -
+                    std::bit_cast<double>(first_log_step + (step << dropped_bits))) *
+                   log_steps[step].inverse;
+  const double r2 = r * r;
+  const double rest = (r * (1.0 / 3) - 0.5) + r2 * ((r * 0.2 - 0.25) + r2 * (r * (1.0 / 7) - 1.0 / 6));
   const auto scale = static_cast<double>(exponent);
-  return scale * ln2_high + (f - (s * (f - (s2 * odd + s4 * even)) - scale * ln2_low));
+  return (scale * std::numbers::ln2 + log_steps[step].log) + (r + r2 * rest);
 }
 
 double log1p(double x) {
@@ -47,19 +80,19 @@ double log1p(double x) {
 
 double exp(double x) {
   if (!(x > -745.2 && x < 709.8)) return x < 0 ? 0 : x * infinity;
-  // x = exponent ln 2 + r, with |r| at most ln 2 / 2; then Taylor's series, in two interleaved halves.
-  const double nearest = std::floor(x * std::numbers::log2e + 0.5);
-  const double r = (x - nearest * ln2_high) - nearest * ln2_low;
+  // x = steps ln 2 / 64 + r. Adding the large number rounds to a whole one, which then stands in the last
+  // bits.
+  constexpr double rounder = 0x1.8p52;
+  const double rounded = x * (64 * std::numbers::log2e) + rounder;
+  const auto steps = static_cast<std::int32_t>(std::bit_cast<std::int64_t>(rounded));
+  const double nearest = rounded - rounder;
+  const double r = (x - nearest * (ln2_high / 64)) - nearest * (ln2_low / 64);
   const double r2 = r * r;
-  const double even =
-      1.0 / 2 +
-      r2 * (1.0 / 24 + r2 * (1.0 / 720 + r2 * (1.0 / 40320 + r2 * (1.0 / 3628800 + r2 * (1.0 / 479001600)))));
-  const double odd =
-      1.0 / 6 + r2 * (1.0 / 120 + r2 * (1.0 / 5040 + r2 * (1.0 / 362880 +
-                                                           r2 * (1.0 / 39916800 + r2 * (1.0 / 6227020800)))));
-  const int exponent = static_cast<int>(nearest);
-  return (1 + (r + r2 * (even + r * odd))) * power_of_two(exponent / 2) *
-         power_of_two(exponent - exponent / 2);
+  const double step = exp_steps[steps & 63];
+  const double value = step + step * (r + r2 * ((0.5 + r * (1.0 / 6)) + r2 * (1.0 / 24 + r * (1.0 / 120))));
+  const int exponent = steps >> 6;
+  if (std::abs(exponent) < 1000) return value * power_of_two(exponent);
+  return value * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2);
 }
 
 double pow(double base, double exponent) { return exponent == 0 ? 1 : exp(exponent * log(base)); }

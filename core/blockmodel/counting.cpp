@@ -56,39 +56,13 @@ void allow_parts(std::span<double> ways, Count parts) {
 
 }  // namespace
 
-struct LogFactorial::Tables {
-  // The middles of 512 equal steps from 1 to 2, which the first bits of a number's fraction index.
-  static constexpr int step_bits = 9;
-  struct Step {
-    double log, inverse;
-  };
-  std::array<Step, 1 << step_bits> steps{};
-  std::vector<double> factorials;
-
-  Tables() : factorials(table_size) {
-    for (std::int64_t x = 0; x < table_size; ++x) factorials[x] = beyond_table(x);
-    for (std::size_t step = 0; step < steps.size(); ++step) {
-      const double middle = 1 + (static_cast<double>(step) + 0.5) / static_cast<double>(steps.size());
-      steps[step] = {math::log(middle), 1 / middle};
-    }
-  }
-
-  /// As exact as `math::log` for a large number, whose logarithm is far from 0, and twice as fast.
-  double log_of_large(double x) const {
-    const auto bits = std::bit_cast<std::int64_t>(x);
-    const std::int64_t exponent = (bits >> 52) - 1023;
-    const Step& step = steps[(bits >> (52 - step_bits)) & ((1 << step_bits) - 1)];
-    const double rest = std::bit_cast<double>(bits - (exponent << 52)) * step.inverse - 1;
-    const double square = rest * rest;
-    return (static_cast<double>(exponent) * std::numbers::ln2 + step.log) +
-           (rest - square * ((0.5 - rest * (1.0 / 3)) + 0.25 * square));
-  }
-};
-
 LogFactorial::LogFactorial() {
-  static const Tables tables;
-  tables_ = &tables;
-  table_ = tables.factorials.data();
+  static const std::vector<double> table = [] {
+    std::vector<double> values(table_size);
+    for (std::int64_t x = 0; x < table_size; ++x) values[x] = beyond_table(x);
+    return values;
+  }();
+  table_ = table.data();
 }
 
 double LogFactorial::beyond_table(std::int64_t x) { return math::log_gamma(static_cast<double>(x) + 1); }
@@ -100,8 +74,8 @@ double LogFactorial::rise_beyond_table(std::int64_t x, std::int64_t added) const
   const auto count = static_cast<double>(added);
   const double middle = static_cast<double>(x) + (count + 1) / 2;
   const double inverse = 1 / (middle * middle), square = count * count;
-  return count * (tables_->log_of_large(middle) -
-                  (square - 1) * inverse * (1.0 / 24 + (3 * square - 7) * inverse * (1.0 / 960)));
+  return count *
+         (math::log(middle) - (square - 1) * inverse * (1.0 / 24 + (3 * square - 7) * inverse * (1.0 / 960)));
 }
 
 double sum_log_partitions(std::vector<IntegerPartitions> list) {

@@ -33,8 +33,6 @@ class LogFactorial {
   static double beyond_table(std::int64_t x);
   // Being pure, it lets a loop keep what it has loaded.
   [[gnu::pure]] double rise_beyond_table(std::int64_t x, std::int64_t added) const;
-  struct Tables;
-  const Tables* tables_;
   const double* table_;
 };
 
