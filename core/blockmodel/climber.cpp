@@ -73,7 +73,7 @@ void Climber::draw_targets(std::span<const NodeId> nodes, std::uint32_t near, st
     drawn[size++] = network.neighbour(drawn[draw], onward[draw]);
   if (few) graph_.for_each_neighbour(nodes[0], [&](NodeId other, double) { drawn[size++] = other; });
   for (std::uint32_t draw = 0; network.kin && draw < far; ++draw) {
-    const NodeId node = nodes[random_.below(count)];
+    const NodeId node = nodes[count == 1 ? 0 : random_.below(count)];
     drawn[size++] = network.kin(node, random_);
   }
   const GroupId* groups = state_.groups().data();

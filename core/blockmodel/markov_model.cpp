@@ -129,8 +129,9 @@ MarkovModel::MarkovModel(const TokenPaths& tokens, const Memories& memories)
     : Model(steps_network(tokens, memories)) {
   if (memories.order > 1) {
     network_.kin = [first = tokens.alphabet, end = network_.node_count()](NodeId node, Random& random) {
-      const std::uint32_t reach = 2U << random.below(8);
-      const NodeId other = node + random.below(2 * reach + 1) - reach;
+      const std::uint64_t bits = random.next();
+      const std::uint32_t reach = 2U << (bits & 7);
+      const NodeId other = node + static_cast<NodeId>((bits >> 32) * (2 * reach + 1) >> 32) - reach;
       return node >= first && other >= first && other < end ? other : node;
     };
   }

@@ -189,7 +189,7 @@ class PlantedTerm final : public Term {
       const GroupId to = targets[at];
       const GroupId groups = blocks_.count_without(move) + (blocks_.size_without(move, to) == 0 ? 1 : 0);
       const Count inside = others + brought(move, to);
-      costs[at] += planted_totals_length(groups, inside, edges_ - inside, blocks_.directed, mixing_);
+      costs[at] += totals_length(groups, inside);
       if (!blocks_.directed) costs[at] -= brought(move, to) * std::numbers::ln2;
       if (mixing_ == Mixing::planted)
         costs[at] -= log_factorial_.rise(blocks_.edges_without(move, to, to), brought(move, to));
@@ -205,6 +205,21 @@ class PlantedTerm final : public Term {
     return move.edges.brings(to, to, to, blocks_.directed);
   }
 
+  /// The totals drift slowly, so the same few are asked for again and again.
+  double totals_length(GroupId groups, Count inside) {
+    Totals& known = recent_[inside % recent_.size()];
+    if (known.groups != groups || known.inside != inside)
+      known = {groups, inside,
+               planted_totals_length(groups, inside, edges_ - inside, blocks_.directed, mixing_)};
+    return known.length;
+  }
+
+  struct Totals {
+    GroupId groups = 0;
+    Count inside = 0;
+    double length = 0;
+  };
+  std::array<Totals, 128> recent_;
   const Blocks& blocks_;
   Count edges_;
   Mixing mixing_;
