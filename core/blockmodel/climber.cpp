@@ -89,20 +89,23 @@ bool Climber::can_leave(GroupId group, std::size_t size) const {
 
 bool Climber::choose(double temperature) {
   const std::span<const double> changes = state_.changes(targets_);
-  std::size_t chosen = std::ranges::min_element(changes) - changes.begin();
-  if (temperature > 0) {
+  std::size_t best = 0;
+  double least = 0, second = 1e6;
+  for (std::size_t at = 1; at < changes.size(); ++at) {
+    second = std::min(second, std::max(least, changes[at]));
+    best = changes[at] < least ? at : best;
+    least = std::min(least, changes[at]);
+  }
+  std::size_t chosen = best;
+  if (const double hopeless = least + 8 * temperature; second < hopeless) {
     odds_.clear();
-    for (const double change : changes) {
-      const double excess = (change - changes[chosen]) / temperature;
-      odds_.push_back(excess == 0 ? 1 : excess < 8 ? math::exp(-excess) : 0);
-    }
+    for (const double change : changes)
+      odds_.push_back(change < hopeless ? math::exp((least - change) / temperature) : 0);
     chosen = random_.weighted(odds_);
-  } else if (changes[chosen] > -least_gain) {
+  } else if (least > -least_gain) {
     chosen = 0;
   }
-  lead_ = 1e6;
-  for (std::size_t at = 0; at < changes.size(); ++at)
-    lead_ = std::min(lead_, at == chosen ? lead_ : changes[at] - changes[chosen]);
+  lead_ = chosen == best ? second - least : least - changes[chosen];
   if (chosen > 0) state_.drop(targets_[chosen], changes[chosen]);
   return chosen > 0;
 }

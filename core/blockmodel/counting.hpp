@@ -21,6 +21,13 @@ class LogFactorial {
       return table_[x + added] - table_[x];
     return rise_beyond_table(x, added);
   }
+  /// Calls `work` with a function like `rise` for counts up to `most`. If the table holds them all it makes
+  /// no call, across which WebAssembly would have to save a loop's every register.
+  [[gnu::always_inline]] auto with_rise(std::int64_t most, const auto& work) const {
+    if (most < table_size)
+      return work([table = table_](Count x, Count added) { return table[x + added] - table[x]; });
+    return work([this](Count x, Count added) { return rise(x, added); });
+  }
   /// The ways to choose `k` things of `n`.
   double choose(std::int64_t n, std::int64_t k) const {
     return k <= 0 || k >= n ? 0 : rise(n - k, k) - (*this)(k);

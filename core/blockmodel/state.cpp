@@ -93,7 +93,8 @@ const Move& State::lift_group(GroupId group) {
 
 std::span<const double> State::changes(std::span<const GroupId> targets) {
   const std::span costs(costs_.data(), targets.size());
-  std::ranges::fill(costs, 0);
+  // Only differences count. Zeros would be written by a call, which is slow in WebAssembly.
+  std::ranges::fill(costs, 1);
   for (const auto& term : terms_) term->add_costs(move_, targets, costs);
   const double staying = costs[0];
   for (double& cost : costs) cost -= staying;

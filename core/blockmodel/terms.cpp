@@ -15,46 +15,49 @@ class PairsTerm final : public Term {
   explicit PairsTerm(const Blocks& blocks) : blocks_(blocks) {}
 
   void add_costs(const Move& move, std::span<const GroupId> targets, std::span<double> costs) override {
-    for (std::size_t at = 0; at < targets.size(); ++at)
-      costs[at] -= blocks_.directed ? directed_gain(move, targets[at]) : gain(move, targets[at]);
+    Count most = 0;
+    for (const GroupId to : targets) most = std::max(most, blocks_.ends(to));
+    log_factorial_.with_rise(std::int64_t{most} + move.out_degree + move.in_degree, [&](auto rise) {
+      for (std::size_t at = 0; at < targets.size(); ++at)
+        costs[at] -=
+            blocks_.directed ? directed_gain(move, targets[at], rise) : gain(move, targets[at], rise);
+    });
   }
 
  private:
   // These are sums over `Move::for_each_pair`, arranged so that the search's innermost loop has no special
   // cases.
 
-  double gain(const Move& move, GroupId to) const {
+  double gain(const Move& move, GroupId to, auto rise) const {
     const Count* row = blocks_.edges.row(to);
     const Count* out = move.edges.out.data();
     const Count inside = out[to] + move.edges.inside;
-    double sum = inside * std::numbers::ln2 + along(move, to, row, 1, out);
-    if (to == move.from) return sum + log_factorial_.rise(row[to] - inside, inside);
-    return sum + log_factorial_.rise(row[to] + out[to], move.edges.inside) +
-           log_factorial_.rise(row[move.from] - out[to], out[move.from]);
+    double sum = inside * std::numbers::ln2 + along(move, to, row, 1, out, rise);
+    if (to == move.from) return sum + rise(row[to] - inside, inside);
+    return sum + rise(row[to] + out[to], move.edges.inside) + rise(row[move.from] - out[to], out[move.from]);
   }
 
-  double directed_gain(const Move& move, GroupId to) const {
+  double directed_gain(const Move& move, GroupId to, auto rise) const {
     const PairTable<Count>& edges = blocks_.edges;
     const Count* out = move.edges.out.data();
     const Count* in = move.edges.in.data();
     const Count inside = out[to] + in[to] + move.edges.inside;
-    const double sum =
-        along(move, to, edges.row(to), 1, out) + along(move, to, edges.row(0) + to, blocks_.capacity(), in);
+    const double sum = along(move, to, edges.row(to), 1, out, rise) +
+                       along(move, to, edges.row(0) + to, blocks_.capacity(), in, rise);
     const Count own = edges(to, to);
-    if (to == move.from) return sum + log_factorial_.rise(own - inside, inside);
-    return sum + log_factorial_.rise(own, inside) - log_factorial_.rise(own, out[to]) -
-           log_factorial_.rise(own, in[to]) +
-           log_factorial_.rise(edges(to, move.from) - in[to], out[move.from]) +
-           log_factorial_.rise(edges(move.from, to) - out[to], in[move.from]);
+    if (to == move.from) return sum + rise(own - inside, inside);
+    return sum + rise(own, inside) - rise(own, out[to]) - rise(own, in[to]) +
+           rise(edges(to, move.from) - in[to], out[move.from]) +
+           rise(edges(move.from, to) - out[to], in[move.from]);
   }
 
   /// Over the linked groups, along a row or down a column.
-  double along(const Move& move, GroupId to, const Count* line, std::size_t stride,
-               const Count* brought) const {
+  [[gnu::always_inline]] static double along(const Move& move, GroupId to, const Count* line,
+                                             std::size_t stride, const Count* brought, auto rise) {
     const Count lifted = to == move.from ? -1 : 0;
     double sum = 0;
     for (const GroupId other : move.linked)
-      sum += log_factorial_.rise(line[other * stride] - (brought[other] & lifted), brought[other]);
+      sum += rise(line[other * stride] - (brought[other] & lifted), brought[other]);
     return sum;
   }
 
@@ -131,15 +134,18 @@ class DegreesTerm final : public Term {
     for (std::size_t at = 0; at < targets.size(); ++at) {
       const GroupId to = targets[at];
       const Count sign = to == move.from ? -1 : 1;
-      costs[at] += sign * (changed_partitions(move, to, sign) - partitions_[to]) +
-                   log_factorial_.rise(blocks_.size_without(move, to), move.size);
+      costs[at] += sign * (changed_partitions(move, to, sign) - partitions_[to]);
     }
-    const auto add_class = [&](GroupId degree_class, Count nodes) {
-      const Count* present = histogram(degree_class);
-      for (std::size_t at = 0; at < targets.size(); ++at)
-        costs[at] -=
-            log_factorial_.rise(present[targets[at]] - (targets[at] == move.from ? nodes : 0), nodes);
+    const auto add_rises = [&](const Count* present, Count nodes, double sign) {
+      log_factorial_.with_rise(std::ssize(classes_), [&, from = move.from](auto rise) {
+        for (std::size_t at = 0; at < targets.size(); ++at)
+          costs[at] += sign * rise(present[targets[at]] - (targets[at] == from ? nodes : 0), nodes);
+      });
     };
+    const auto add_class = [&](GroupId degree_class, Count nodes) {
+      add_rises(histogram(degree_class), nodes, -1);
+    };
+    add_rises(blocks_.sizes.data(), move.size, 1);
     if (move.size == 1) return add_class(classes_[move.nodes[0]], 1);
     for (const NodeId node : move.nodes) {
       if (moving_[classes_[node]]++ == 0) moving_classes_.push_back(classes_[node]);
