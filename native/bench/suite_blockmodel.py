@@ -2,7 +2,7 @@
 
 import random
 import statistics
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -56,7 +56,16 @@ def compare_fits(method: str, networks: dict[str, Path], graphs: dict[str, Any])
     minimise = gt.minimize_blockmodel_dl if method == "sbm" else gt.minimize_nested_blockmodel_dl
     harness.print_heading(
         f"{method}: time (description length in nats)",
-        ["", "Mesoscope", "graph-tool", "Its runs", "Ratio", "At effort 4", "WebAssembly to native"],
+        [
+            "",
+            "Mesoscope",
+            "graph-tool",
+            "Its runs",
+            "Ratio",
+            "At effort 4",
+            "WebAssembly to native",
+            "In its first run",
+        ],
     )
     for name, path in networks.items():
         graph = graphs[name]
@@ -64,13 +73,17 @@ def compare_fits(method: str, networks: dict[str, Path], graphs: dict[str, Any])
         own = ours(method, path, graph)
         seconds, states = harness.timed(partial(minimise, graph), runs)
         longer = harness.probe("run", path, method=method, effort=4)
-        native, wasm = (harness.probe("run", path, wasm=wasm, method=method) for wasm in (False, True))
+        native, wasm = (
+            harness.probe("run", path, wasm=wasm, method=method, repeats=max(3, runs))
+            for wasm in (False, True)
+        )
+        first = harness.probe("run", path, wasm=True, method=method)
         harness.print_row(
             name,
             *(shown(own), shown((seconds, statistics.median(state.entropy() for state in states))), runs),
             ratio(seconds, own[0]),
             shown((longer["seconds"], longer["description_length"])),
-            ratio(wasm["seconds"], native["seconds"]),
+            *(ratio(run["seconds"], native["seconds"]) for run in (wasm, first)),
         )
 
 
@@ -125,6 +138,29 @@ def compare_detection(draws: int = 10) -> None:
         )
 
 
+def weighted_network(nodes: int, kind: str) -> Path:
+    def write(path: Path) -> None:
+        draw = random.Random(1)
+        weights: dict[str, Callable[[], float]] = {
+            "no weights": lambda: 1,
+            "counts": lambda: 1 + int(draw.expovariate(0.3)),
+            "measurements": lambda: round(draw.lognormvariate(0, 1), 3),
+        }
+        rows = (f"{a},{b},{weights[kind]()}\n" for a, b in harness.read_edges(harness.lfr_network(nodes)))
+        path.write_text("source,target,weight\n" + "".join(rows))
+
+    return harness.cached_input(f"lfr-{nodes}-{kind}.csv", write)
+
+
+def measure_weights() -> None:
+    harness.print_heading("sbm on LFR with random weights", ["", "100,000 edges", "A million"])
+    for kind in "no weights", "counts", "measurements":
+        runs = (
+            harness.probe("run", weighted_network(nodes, kind), method="sbm") for nodes in (10_000, 100_000)
+        )
+        harness.print_row(kind, *(duration(run["seconds"]) for run in runs))
+
+
 def measure_million() -> None:
     harness.print_heading(
         "A million edges (LFR, 100,000 nodes)",
@@ -149,4 +185,5 @@ def main(data: Path) -> None:
         compare_fits(method, networks, graphs)
     compare_samplers(networks, graphs)
     compare_detection()
+    measure_weights()
     measure_million()
