@@ -7,133 +7,13 @@
 #include <array>
 #include <cmath>
 
+#include "blockmodel/blend.hpp"
 #include "blockmodel/climber.hpp"
 #include "blockmodel/improver.hpp"
 #include "graph/operations.hpp"
 
 namespace mesoscope::blockmodel {
 namespace {
-
-/// For each group, the one whose ends most often lead to it. In communities that is the group itself.
-Partition suitors(const Blocks& blocks) {
-  Partition best(blocks.capacity(), 0);
-  std::vector<double> shares(blocks.capacity(), 0);
-  for (GroupId row = 0; row < blocks.capacity(); ++row) {
-    for (GroupId column = 0; column < blocks.capacity() && blocks.sizes[row] > 0; ++column) {
-      const Count back = blocks.directed || row == column ? blocks.edges(column, row) : 0;
-      const double share = static_cast<double>(blocks.edges(row, column) + back) / blocks.ends(row);
-      if (share <= shares[column]) continue;
-      shares[column] = share;
-      best[column] = row;
-    }
-  }
-  return best;
-}
-
-/// Expectation and maximisation in the mixed-membership Poisson model (Ball, Karrer and Newman,
-/// doi:10.1103/PhysRevE.84.036103, with a full block matrix), kept sparse by dropping small memberships.
-class Blender {
- public:
-  Blender(const OverlapModel& model, const Partition& groups)
-      : model_(model), count_(group_count(groups)), rates_(count_, count_), shares_(model.ends().size()) {
-    const Blocks blocks(model.network(), groups, count_);
-    const Partition suitor = suitors(blocks);
-    std::vector<double> votes(count_, 0);
-    for (NodeId node = 0; node < shares_.size(); ++node) {
-      std::vector<Memberships::Share> offers;
-      for (const NodeId end : model.ends()[node]) {
-        for (const GroupId group : {groups[end], suitor[groups[model.far_end(end)]]}) {
-          if (blocks.types[group] == blocks.types[groups[end]] && votes[group]++ == 0)
-            offers.push_back({group, 0});
-        }
-      }
-      for (auto& [group, amount] : offers) amount = std::exchange(votes[group], 0);
-      std::ranges::stable_sort(offers, std::greater(), &Memberships::Share::amount);
-      offers.resize(std::min(offers.size(), most_groups));
-      shares_[node] = std::move(offers);
-    }
-    for (GroupId row = 0; row < count_; ++row) {
-      for (GroupId column = 0; column < count_; ++column)
-        rates_(row, column) = blocks.edges(row, column) * (row == column && !blocks.directed ? 2 : 1);
-    }
-    scale_rates();
-  }
-
-  void step() {
-    Shares next = shares_;
-    for (auto& shares : next) {
-      for (auto& share : shares) share.amount = 0;
-    }
-    Matrix edges(count_, count_);
-    for_each_edge([&](NodeId tail, NodeId head, const Chances& chances, double total) {
-      auto &sources = next[model_.owner(tail)], &targets = next[model_.owner(head)];
-      for (std::size_t one = 0; one < sources.size(); ++one) {
-        for (std::size_t other = 0; other < targets.size(); ++other) {
-          const double chance = chances[one][other] / total;
-          sources[one].amount += chance;
-          targets[other].amount += chance;
-          edges(sources[one].group, targets[other].group) += chance;
-          if (!model_.network().directed()) edges(targets[other].group, sources[one].group) += chance;
-        }
-      }
-    });
-    for (auto& shares : next) {
-      std::ranges::stable_sort(shares, std::greater(), &Memberships::Share::amount);
-      while (shares.size() > 1 && shares.back().amount < 1.5) shares.pop_back();
-    }
-    shares_ = std::move(next);
-    rates_ = std::move(edges);
-    scale_rates();
-  }
-
-  /// Each edge with its likeliest two groups.
-  Partition groups() const {
-    Partition groups(model_.network().node_count());
-    for_each_edge([&](NodeId tail, NodeId head, const Chances& chances, double) {
-      const auto row =
-          std::ranges::max_element(chances, {}, [](const auto& line) { return std::ranges::max(line); });
-      groups[tail] = shares_[model_.owner(tail)][row - chances.begin()].group;
-      groups[head] = shares_[model_.owner(head)][std::ranges::max_element(*row) - row->begin()].group;
-    });
-    compact(std::span(&groups, 1));
-    return groups;
-  }
-
- private:
-  static constexpr std::size_t most_groups = 4;
-  using Shares = std::vector<std::vector<Memberships::Share>>;
-  using Chances = std::array<std::array<double, most_groups>, most_groups>;
-
-  /// From edges between groups to edges for each pair of their ends.
-  void scale_rates() {
-    std::vector<double> ends(count_, 1);
-    for (std::size_t cell = 0; cell < rates_.values.size(); ++cell) {
-      ends[cell / count_] += rates_.values[cell];
-      ends[cell % count_] += rates_.values[cell];
-    }
-    for (std::size_t cell = 0; cell < rates_.values.size(); ++cell)
-      rates_.values[cell] = (rates_.values[cell] + 0.1) / ends[cell / count_] / ends[cell % count_];
-  }
-
-  void for_each_edge(const auto& visit) const {
-    model_.network().graph.for_each_edge([&](NodeId tail, NodeId head, double) {
-      const auto &sources = shares_[model_.owner(tail)], &targets = shares_[model_.owner(head)];
-      Chances chances{};
-      double total = 0;
-      for (std::size_t one = 0; one < sources.size(); ++one) {
-        for (std::size_t other = 0; other < targets.size(); ++other)
-          total += chances[one][other] =
-              sources[one].amount * targets[other].amount * rates_(sources[one].group, targets[other].group);
-      }
-      visit(tail, head, chances, total);
-    });
-  }
-
-  const OverlapModel& model_;
-  GroupId count_;
-  Matrix rates_;
-  Shares shares_;
-};
 
 /// Moves the ends of each node in bundles: all that are in one group, and those of them that lead to one
 /// group.
@@ -287,12 +167,7 @@ OverlapOutcome search_overlap(const OverlapModel& model, const Model& ordinary, 
         .climb(static_cast<int>(std::ceil(sweeps * options.effort)), may_divide, temperature);
   };
   const auto blended = [&](const Partition& groups) {
-    Blender blender(model, groups);
-    for (int step = 0; step < 10; ++step) {
-      context.checkpoint();
-      blender.step();
-    }
-    return climbed(scored(blender.groups()), 2, true);
+    return climbed(scored(blend(model, groups, context)), 2, true);
   };
   Fit rung = search_flat(ordinary, options, context.part(0, 0.2)).best;
   OverlapOutcome outcome{.separate = climbed(scored(model.spread(rung.levels[0])), 3, false)};
