@@ -1,4 +1,4 @@
-"""Every method, with its defaults, on fresh data of several shapes and two sizes, through each front end."""
+"""Every method, with its defaults, on fresh data of several shapes and three sizes, through each front end."""
 
 import json
 import os
@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 from . import harness
 from .harness import duration, ratio
 
-SMALL, LARGE = 10_000, 100_000  # Edges, points or tokens.
+SMALL, LARGE, HUGE = 10_000, 100_000, 1_000_000  # Edges, points or tokens.
 PATIENCE = 120
 type Recipe = tuple[str, dict[str, object]]
 
@@ -86,10 +86,16 @@ def link(method: str, recipe: Recipe) -> str:
     return urlencode({"data.generator": recipe[0], **settings, "data.seed": 77, "method": method})
 
 
+def growth(small: Run | None, large: Run | None) -> str:
+    return (
+        f"{duration(large.seconds)} ({large.seconds / small.seconds:.0f}x)" if small and large else "refused"
+    )
+
+
 def sweep_shapes(methods: list[Any]) -> None:
     harness.print_heading(
         f"Command line, one thread: time at {LARGE:,} (and growth from {SMALL:,})",
-        ["Method", "By shape", "Peak memory"],
+        ["Method", "By shape", "Peak memory", f"The first shape at {HUGE:,}"],
     )
     for method in methods:
         cells, runs = [], []
@@ -97,14 +103,15 @@ def sweep_shapes(methods: list[Any]) -> None:
             small, large = (
                 run_natively(method["id"], own) for own in (shapes_for(method, SMALL)[shape], recipe)
             )
-            timing = (
-                f"{duration(large.seconds)} ({large.seconds / small.seconds:.0f}x)"
-                if small and large
-                else "refused"
-            )
-            cells.append(f"{shape} {timing}")
+            cells.append(f"{shape} {growth(small, large)}")
             runs += [large] if large else []
-        harness.print_row(method["id"], ", ".join(cells), f"{max(run.megabytes for run in runs):.0f} MB")
+        huge = run_natively(method["id"], next(iter(shapes_for(method, HUGE).values())))
+        harness.print_row(
+            method["id"],
+            ", ".join(cells),
+            f"{max(run.megabytes for run in runs):.0f} MB",
+            growth(runs[0], huge) + (f", {huge.megabytes:.0f} MB" if huge else ""),
+        )
 
 
 def sweep_front_ends(methods: list[Any]) -> None:
