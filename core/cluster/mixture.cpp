@@ -8,7 +8,7 @@
 #include "base/error.hpp"
 #include "base/math.hpp"
 #include "base/text.hpp"
-#include "cluster/lloyd.hpp"
+#include "cluster/cloud.hpp"
 #include "linalg/dense.hpp"
 #include "linalg/kernels.hpp"
 

@@ -7,8 +7,8 @@
 #include <mutex>
 
 #include "base/parallel.hpp"
+#include "cluster/silhouettes.hpp"
 #include "linalg/dense.hpp"
-#include "linalg/kernels.hpp"
 
 namespace mesoscope {
 namespace {
@@ -101,54 +101,17 @@ Mixture best_fit(const Matrix& points, int k, const MixtureSearch& search, const
 
 }  // namespace
 
-Silhouettes::Silhouettes(const Matrix& points, const Context& context)
-    : size_(points.rows), distances_(size_ * (size_ - 1) / 2) {
-  parallel_blocks(context, size_, 64, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t point = begin; point < end; ++point) {
-      float* row = distances_.data() + point * (point - 1) / 2;
-      for (std::size_t other = 0; other < point; ++other)
-        row[other] = static_cast<float>(
-            std::sqrt(squared_distance(points.row(point).data(), points.row(other).data(), points.columns)));
-    }
-  });
-}
-
-double Silhouettes::mean(std::span<const GroupId> groups) const {
-  const std::vector<std::uint32_t> sizes = group_sizes(groups);
-  Matrix sums(sizes.size(), size_);  // Of the distances from each group to each point.
-  const float* row = distances_.data();
-  for (std::size_t point = 0; point < size_; row += point++) {
-    double* own = &sums(groups[point], 0);
-    for (std::size_t other = 0; other < point; ++other) own[other] += row[other];
-    for (std::size_t other = 0; other < point; ++other) sums(groups[other], point) += row[other];
-  }
-  double total = 0;
-  for (std::size_t point = 0; point < size_; ++point) {
-    const auto own = static_cast<std::size_t>(groups[point]);
-    double outside = INFINITY;
-    for (std::size_t group = 0; group < sizes.size(); ++group) {
-      if (group != own && sizes[group] > 0) outside = std::min(outside, sums(group, point) / sizes[group]);
-    }
-    if (sizes[own] < 2 || !std::isfinite(outside)) continue;
-    const double inside = sums(own, point) / (sizes[own] - 1);
-    if (inside != outside) total += (outside - inside) / std::max(inside, outside);
-  }
-  return total / static_cast<double>(size_);
-}
-
 SilhouetteScan scan_silhouettes(const Matrix& points, CountRange range, const Context& context) {
   Matrix sample = select_rows(points, sample_rows(points.rows, range.high, context));
   SilhouetteScan scan{.sample_size = sample.rows};
   range.high = std::min(range.high, std::max<int>(2, static_cast<int>(sample.rows) - 1));
   range.low = std::clamp(range.low, 2, std::max(2, range.high));
-  centre_columns(sample);
-  const double reach = std::ranges::max(sample.values);
-  if (sample.rows < 2 || range.high < 2 || !(reach > 1e-200)) return scan;
-  multiply_by(sample.values.data(), 1 / reach, sample.values.size());  // Into the range of a float.
-  const Silhouettes silhouettes(sample, context);
+  const TiledCloud cloud(std::move(sample));
+  if (cloud.points.rows < 2 || range.high < 2 || !(cloud.variance > 0)) return scan;
+  const Silhouettes silhouettes(cloud, context);
+  KMeansSeries series(cloud, range.high, context.seed);
   Ladder ladder = climb(range, context, [&](int k) {
-    return silhouettes.mean(
-        kmeans(sample, {.k = k, .starts = scan_starts(k)}, context.fork(k).part(1, 1)).groups);
+    return silhouettes.mean(series.groups(k, scan_starts(k), context.fork(k).part(1, 1)));
   });
 
   for (const auto& [k, mean] : ladder.scores) {
@@ -171,10 +134,12 @@ MixtureScan scan_mixtures(const Matrix& points, const MixtureSearch& search, con
     precisions.push_back(search.fit.precisions[rows[index]]);
   const int high = std::min(search.range.high, static_cast<int>(sample.rows));
   MixtureScan scan{.sample_size = sample.rows};
+  const TiledCloud cloud(sample);
+  KMeansSeries series(cloud, high, context.seed);
   std::mutex mutex;
   const Ladder ladder = climb({std::min(search.range.low, high), high}, context.part(0, 0.7), [&](int k) {
     const Context own = context.fork(k).part(0.7, 0.7);
-    const Partition start = canonical(kmeans(sample, {.k = k, .starts = scan_starts(k)}, own).groups);
+    const Partition start = canonical(series.groups(k, scan_starts(k), own));
     double lowest = INFINITY;
     for (const Covariance type : covariance_types(search, k, sample)) {
       const Mixture fit =

@@ -21,18 +21,6 @@ struct CountRange {
   int supported = INT32_MAX;
 };
 
-/// Mean silhouettes (Rousseeuw, doi:10.1016/0377-0427(87)90125-7) of any number of partitions of the same
-/// points. It keeps their distances, so it is for a few thousand points at most.
-class Silhouettes {
- public:
-  explicit Silhouettes(const Matrix& points, const Context& context = {});
-  [[nodiscard]] double mean(std::span<const GroupId> groups) const;
-
- private:
-  std::size_t size_;
-  std::vector<float> distances_;
-};
-
 struct SilhouetteScan {
   int best = 1;                ///< 1 only if the points cannot be split at all.
   std::vector<double> counts;  ///< Ascending.

@@ -6,6 +6,7 @@
 
 #include "base/parallel.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/multiply.hpp"
 
 namespace mesoscope {
 namespace {
@@ -133,14 +134,18 @@ std::vector<double> centre_columns(Matrix& matrix) {
 
 void mix_rows(const Matrix& mixture, const double* rows, std::size_t length, double* target,
               const Context& context) {
-  const Eigen::OuterStride<> stride(static_cast<Eigen::Index>(length));
-  parallel_blocks(context, length, 256, [&](std::size_t begin, std::size_t end) {
-    const auto width = static_cast<Eigen::Index>(end - begin);
-    const Dense mixed =
-        Eigen::Map<const Dense, 0, Eigen::OuterStride<>>(rows + begin, width, mixture.columns, stride) *
-        transposed_view(mixture);
-    for (std::size_t row = 0; row < mixture.rows; ++row)
-      std::copy_n(mixed.data() + row * width, width, target + row * length + begin);
+  // A copy lies close together, and with this odd width its rows do not compete for one place in the cache.
+  constexpr std::size_t block = 264;
+  parallel_blocks(context, length, 8 * block, [&](std::size_t first, std::size_t last) {
+    std::vector<double> copy(mixture.columns * std::min(block, last - first));
+    for (std::size_t begin = first; begin < last; begin += block) {
+      context.checkpoint();
+      const std::size_t width = std::min(block, last - begin);
+      for (std::size_t row = 0; row < mixture.columns; ++row)
+        std::copy_n(rows + row * length + begin, width, &copy[row * width]);
+      multiply({mixture.rows, mixture.columns, width}, {mixture.values.data(), mixture.columns},
+               {copy.data(), width}, target + begin, length);
+    }
   });
 }
 

@@ -7,7 +7,7 @@
 #include "base/context.hpp"
 #include "base/matrix.hpp"
 
-/// Small dense linear algebra. Eigen does the work, in dense.cpp alone.
+/// Small dense linear algebra. Eigen does the factoring, in dense.cpp alone.
 namespace mesoscope {
 
 struct EigenPairs {

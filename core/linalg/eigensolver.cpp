@@ -70,9 +70,9 @@ bool has_missed(const Operator& matrix, EigenPairs& pairs, double level, const E
   for (std::uint64_t steps = std::max<std::uint64_t>(pairs.products, 200); steps > 0 && !probes.empty();
        --steps) {
     context.checkpoint();
-    const double along = lanczos_step(matrix, previous, coupling, current, next);
+    const auto [along, onward] = lanczos_step(matrix, previous, coupling, current, next);
     ++pairs.products;
-    double next_coupling = std::max(normalise(next, length), 1e-100);
+    double next_coupling = std::max(onward, 1e-100);
     leak = (leak + seepage) * std::max(highest - along, along - lowest) / next_coupling;
     if (leak > 0.05) {
       project_out(found, pairs.vectors.rows, length, {current, next}, context);

@@ -7,14 +7,6 @@
 /// every build and at every alignment.
 namespace mesoscope {
 
-// A function so marked is also compiled for 256-bit vectors, and the processor picks. It must work lane by
-// lane, on vector types or on plain arrays, so that both versions round alike.
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define MESOSCOPE_WIDE [[gnu::target_clones("avx2", "default")]]
-#else
-#define MESOSCOPE_WIDE [[gnu::noinline]]
-#endif
-
 using Lanes = double __attribute__((vector_size(16)));
 
 [[nodiscard]] inline Lanes load_lanes(const double* from) {

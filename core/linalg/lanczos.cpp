@@ -11,6 +11,8 @@
 #include "base/math.hpp"
 #include "base/parallel.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/tridiagonal.hpp"
+#include "linalg/wide.hpp"
 
 namespace mesoscope {
 namespace {
@@ -18,66 +20,16 @@ namespace {
 constexpr double epsilon = 0x1p-52;
 constexpr double rough_tolerance = 1e-2;
 
-/// The eigenvalues of a tridiagonal matrix, by implicit QL steps whose rotations also turn `rows`. From the
-/// identity that gives the vectors; from its last column, just their last entries, at far less cost.
-std::vector<double> diagonalise(std::vector<double> diagonal, std::vector<double> beside, double norm,
-                                Matrix& rows, const Context& context) {
-  const std::size_t size = diagonal.size();
-  beside[size - 1] = 0;
-  for (std::size_t low = 0; low < size; ++low) {
-    context.checkpoint();
-    for (int sweep = 0; sweep < 100; ++sweep) {
-      std::size_t high = low;
-      while (std::abs(beside[high]) > epsilon * norm / 4) ++high;
-      if (high == low) break;
-      const double half_gap = (diagonal[low + 1] - diagonal[low]) / (2 * beside[low]);
-      double pivot = diagonal[high] - diagonal[low] +
-                     beside[low] / (half_gap + std::copysign(std::sqrt(half_gap * half_gap + 1), half_gap));
-      double sine = 1, cosine = 1, moved = 0;
-      for (std::size_t at = high; at-- > low;) {
-        const double bulge = sine * beside[at], kept = cosine * beside[at];
-        const double radius = beside[at + 1] = std::sqrt(bulge * bulge + pivot * pivot);
-        sine = radius > 0 ? bulge / radius : 0;
-        cosine = radius > 0 ? pivot / radius : 1;
-        const double entry = diagonal[at + 1] - moved;
-        const double mixed = (diagonal[at] - entry) * sine + 2 * cosine * kept;
-        moved = sine * mixed;
-        diagonal[at + 1] = entry + moved;
-        pivot = cosine * mixed - kept;
-        double* __restrict upper = rows.row(at).data();
-        double* __restrict lower = rows.row(at + 1).data();
-        for (std::size_t column = 0; column < rows.columns; ++column) {
-          const double old = lower[column];
-          lower[column] = sine * upper[column] + cosine * old;
-          upper[column] = cosine * upper[column] - sine * old;
-        }
-      }
-      diagonal[low] -= moved;
-      beside[low] = pivot;
-      beside[high] = 0;
-    }
-  }
-  return diagonal;
-}
-
 /// The dot products of `target` with four rows that lie `stride` apart, which read it only once.
 MESOSCOPE_WIDE void dot_four(const double* rows, std::size_t stride, const double* target, std::size_t size,
                              double* products) {
-  using Four = double __attribute__((vector_size(32)));
-  Four sums[4] = {};
+  Doubles sums[4] = {};
   const std::size_t whole = size - size % 4;
   for (std::size_t at = 0; at < whole; at += 4) {
-    Four aim, entries;
-    std::memcpy(&aim, target + at, sizeof aim);
-    for (std::size_t row = 0; row < 4; ++row) {
-      std::memcpy(&entries, rows + row * stride + at, sizeof entries);
-      sums[row] += entries * aim;
-    }
+    for (std::size_t row = 0; row < 4; ++row) sums[row] += wide(rows + row * stride + at) * wide(target + at);
   }
-  for (std::size_t row = 0; row < 4; ++row) {
-    products[row] = (sums[row][0] + sums[row][1]) + (sums[row][2] + sums[row][3]) +
-                    dot(rows + row * stride + whole, target + whole, size - whole);
-  }
+  for (std::size_t row = 0; row < 4; ++row)
+    products[row] = lane_sum(sums[row]) + dot(rows + row * stride + whole, target + whole, size - whole);
 }
 
 MESOSCOPE_WIDE void subtract_four(const double* __restrict rows, std::size_t stride,
@@ -87,6 +39,32 @@ MESOSCOPE_WIDE void subtract_four(const double* __restrict rows, std::size_t str
     target[at] -= (parts[0] * rows[at] + parts[1] * rows[stride + at]) +
                   (parts[2] * rows[2 * stride + at] + parts[3] * rows[3 * stride + at]);
   }
+}
+
+/// Takes `factor` times `from` off the target, and returns its dot product with `other`, which may be itself.
+MESOSCOPE_WIDE double subtract_and_dot(double* target, double factor, const double* from, const double* other,
+                                       std::size_t size) {
+  Doubles sums[2] = {};
+  std::size_t at = 0;
+  while (at + 8 <= size) {
+    for (Doubles& sum : sums) {
+      const Doubles rest = wide(target + at) -= factor * wide(from + at);
+      sum += rest * wide(other + at);
+      at += 4;
+    }
+  }
+  double total = lane_sum(sums[0]) + lane_sum(sums[1]);
+  for (; at < size; ++at) {
+    target[at] -= factor * from[at];
+    total += target[at] * other[at];
+  }
+  return total;
+}
+
+MESOSCOPE_WIDE double to_unit_length(double* vector, std::size_t size, double squares) {
+  const double norm = std::sqrt(squares);
+  if (norm > 0) multiply_by(vector, 1 / norm, size);
+  return norm;
 }
 
 class Lanczos {
@@ -113,9 +91,8 @@ class Lanczos {
     std::size_t due = wanted_;
     while (true) {
       while (size() < std::min(due, capacity_)) extend();
-      Matrix last_entries(size(), 1);
-      last_entries.values.back() = 1;
-      const std::vector<double> values = diagonalise(diagonal_, beside_, norm_, last_entries, context_);
+      const TridiagonalEigen projected(diagonal_, beside_, norm_, context_);
+      const std::vector<double>& values = projected.values();
       std::vector<std::uint32_t> best = ranking(values, options_.order);
       best.resize(wanted_);
       while (floor && best.size() > 1 && eigen_rank(values[best.back()], options_.order) <= *floor)
@@ -126,14 +103,17 @@ class Lanczos {
             place < options_.count ? options_.tolerance : std::max(options_.tolerance, rough_tolerance);
         const double allowed =
             std::max(tolerance * std::max(std::abs(values[best[place]]), norm_ / 1000), 1e-300);
-        worst = std::max(worst, std::abs(beside_.back() * last_entries.values[best[place]]) / allowed);
+        worst = std::max(worst, std::abs(beside_.back() * projected.last_entries()[best[place]]) / allowed);
       }
-      if (worst <= 1 || products_ >= options_.most_products) return pairs(best, worst <= 1);
+      if (worst <= 1 || products_ >= options_.most_products) return pairs(projected, best, worst <= 1);
       done_ = std::max(done_, 1 + math::log(worst) / math::log(options_.tolerance / 10));
       context_.progress(done_, "Finding eigenvectors");
-      if (size() == capacity_) restart();
-      // A test costs the square of the basis, and a step its length.
-      due = size() + std::clamp<std::size_t>(8 * size() * size() / length_, 2, 20);
+      if (size() == capacity_) restart(projected);
+      // A test costs the square of the basis, and a step its length. A step seldom gains more than a factor
+      // e.
+      const std::size_t hopeless =
+          std::min(size() / 6, static_cast<std::size_t>(std::min(20.0, math::log(worst))));
+      due = size() + std::clamp<std::size_t>(std::max(8 * size() * size() / length_, hopeless), 2, 20);
     }
   }
 
@@ -195,11 +175,15 @@ class Lanczos {
   void extend() {
     const std::size_t last = size();
     const double coupling = last > 0 ? beside_.back() : 0;
-    diagonal_.push_back(
-        lanczos_step(matrix_, row(last > 0 ? last - 1 : 0), coupling, row(last), row(last + 1)));
+    auto [along, onward] =
+        lanczos_step(matrix_, row(last > 0 ? last - 1 : 0), coupling, row(last), row(last + 1));
     ++products_;
-    project_out(found_.values.data(), found_.rows, length_, {row(last + 1)}, context_);
-    beside_.push_back(normalise(row(last + 1), length_));
+    if (found_.rows > 0) {
+      project_out(found_.values.data(), found_.rows, length_, {row(last + 1)}, context_);
+      onward *= normalise(row(last + 1), length_);
+    }
+    diagonal_.push_back(along);
+    beside_.push_back(onward);
     norm_ = std::max(norm_, std::sqrt(diagonal_.back() * diagonal_.back() + coupling * coupling +
                                       beside_.back() * beside_.back()));
     const auto exhausted = [&] { return beside_.back() <= 1e-13 * norm_ || size() + found_.rows == length_; };
@@ -215,22 +199,21 @@ class Lanczos {
   }
 
   /// Keeps the best Ritz vectors, turned so that the projected matrix is tridiagonal again.
-  void restart() {
-    Matrix vectors = identity_matrix(size());
-    const std::vector<double> values = diagonalise(diagonal_, beside_, norm_, vectors, context_);
+  void restart(const TridiagonalEigen& projected) {
+    const std::vector<double>& values = projected.values();
     std::vector<std::uint32_t> best = ranking(values, options_.order);
     const std::size_t kept = wanted_ + std::min((size() - wanted_) / 3, wanted_ / 2 + 10);
     best.resize(kept);
     Matrix arrow(kept + 1, kept + 1);
     for (std::size_t index = 1; index <= kept; ++index) {
       arrow(index, index) = values[best[index - 1]];
-      arrow(0, index) = arrow(index, 0) = beside_.back() * vectors(best[index - 1], size() - 1);
+      arrow(0, index) = arrow(index, 0) = beside_.back() * projected.last_entries()[best[index - 1]];
     }
     const TridiagonalForm form = tridiagonal_form(arrow);
     Matrix turn(kept, kept);
     for (std::size_t index = 0; index < kept; ++index)
       std::ranges::copy(form.basis.row(kept - index).subspan(1), turn.row(index).begin());
-    mix_rows(product(turn, select_rows(vectors, best)), row(0), length_, row(0), context_);
+    mix_rows(product(turn, projected.vectors(best, context_)), row(0), length_, row(0), context_);
     std::copy_n(row(size()), length_, row(kept));
     diagonal_.assign(form.diagonal.rbegin(), form.diagonal.rend() - 1);
     beside_.assign(form.beside.rbegin(), form.beside.rend());
@@ -238,12 +221,10 @@ class Lanczos {
     noise_ = std::max(noise_, threshold_ / 1000);  // What earlier cleanings dropped now acts as noise.
   }
 
-  EigenPairs pairs(std::span<const std::uint32_t> best, bool converged) {
-    Matrix vectors = identity_matrix(size());
-    const std::vector<double> values = diagonalise(diagonal_, beside_, norm_, vectors, context_);
+  EigenPairs pairs(const TridiagonalEigen& projected, std::span<const std::uint32_t> best, bool converged) {
     EigenPairs result{.vectors = Matrix(best.size(), length_), .converged = converged, .products = products_};
-    for (const std::uint32_t index : best) result.values.push_back(values[index]);
-    mix_rows(select_rows(vectors, best), row(0), length_, result.vectors.values.data(), context_);
+    for (const std::uint32_t index : best) result.values.push_back(projected.values()[index]);
+    mix_rows(projected.vectors(best, context_), row(0), length_, result.vectors.values.data(), context_);
     normalise_rows(result.vectors);
     return result;
   }
@@ -304,19 +285,16 @@ double project_out(const double* rows, std::size_t count, std::size_t length,
   return std::max(std::ranges::max(parts), -std::ranges::min(parts));
 }
 
-double lanczos_step(const Operator& matrix, const double* previous, double coupling, const double* current,
-                    double* next) {
+LanczosStep lanczos_step(const Operator& matrix, const double* previous, double coupling,
+                         const double* current, double* next) {
   matrix.apply({current, matrix.size}, {next, matrix.size});
-  add_multiple(next, -coupling, previous, matrix.size);
-  const double along = dot(current, next, matrix.size);
-  add_multiple(next, -along, current, matrix.size);
-  return along;
+  const double along = subtract_and_dot(next, coupling, previous, current, matrix.size);
+  return {along,
+          to_unit_length(next, matrix.size, subtract_and_dot(next, along, current, next, matrix.size))};
 }
 
 double normalise(double* vector, std::size_t length) {
-  const double norm = std::sqrt(dot(vector, vector, length));
-  if (norm > 0) multiply_by(vector, 1 / norm, length);
-  return norm;
+  return to_unit_length(vector, length, dot(vector, vector, length));
 }
 
 std::vector<std::uint32_t> ranking(std::span<const double> values, EigenOrder order) {

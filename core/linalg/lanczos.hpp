@@ -16,10 +16,13 @@ namespace mesoscope {
 double project_out(const double* rows, std::size_t count, std::size_t length,
                    std::initializer_list<double*> targets, const Context& context);
 
-/// The three-term recurrence: leaves in `next` what is new in the product of `current`. Returns the
-/// product's part along `current`.
-double lanczos_step(const Operator& matrix, const double* previous, double coupling, const double* current,
-                    double* next);
+/// The parts of a product along the vector that was multiplied, and along the next one.
+struct LanczosStep {
+  double along, onward;
+};
+/// The three-term recurrence: leaves in `next` the direction of what is new in the product of `current`.
+LanczosStep lanczos_step(const Operator& matrix, const double* previous, double coupling,
+                         const double* current, double* next);
 
 /// Scales a vector to length 1, unless it is 0, and returns the length that it had.
 double normalise(double* vector, std::size_t length);

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "cluster/cloud.hpp"
 #include "linalg/kernels.hpp"
 
 namespace mesoscope {
@@ -63,6 +64,45 @@ Neighbourhoods search_tree(const Matrix& points, Metric metric, std::size_t coun
   return all;
 }
 
+/// `fill` offers every point to each of a few lists.
+Neighbourhoods search_all_pairs(NodeId point_count, double cost, std::size_t count, const Context& context,
+                                const std::function<void(std::span<Shortlist>)>& fill) {
+  if ((cost + 20) * point_count * point_count > 4e11) {
+    throw DataError(concat("Comparing all pairs of ", counted(point_count, "point"),
+                           " would take too long. Use fewer points, or the l2 or l1 distance on at most 16 "
+                           "columns, or k-means."));
+  }
+  Neighbourhoods all(point_count);
+  constexpr NodeId block = 16;  // Each other point is fetched once for this many.
+  parallel_blocks(context, count > 0 ? point_count : 0, block, [&](std::size_t begin, std::size_t end) {
+    context.progress(static_cast<double>(begin) / point_count, "Finding neighbours");
+    std::vector<Shortlist> lists;
+    for (NodeId point = begin; point < end; ++point) lists.push_back({point, count});
+    fill(lists);
+    for (Shortlist& list : lists) all[list.self] = std::move(list.found);
+  });
+  return all;
+}
+
+/// Straight distances in single precision rule out nearly all pairs, and only the rest are measured exactly.
+[[gnu::noinline]] void fill_by_tiles(const Matrix& points, const TiledCloud& cloud,
+                                     std::span<Shortlist> lists) {
+  std::vector<NodeId> selves(lists.size());
+  std::ranges::transform(lists, selves.begin(), &Shortlist::self);
+  std::vector<float> squares(lists.size() * cloud.padded_count());
+  cloud.squared_distances(selves, squares.data());
+  const float* row = squares.data();
+  for (Shortlist& list : lists) {
+    float highest = INFINITY;
+    for (NodeId other = 0; other < points.rows; ++other) {
+      if (row[other] > highest) continue;
+      list.addPoint(distance(Metric::l2, points.row(list.self), points.row(other)), other);
+      highest = cloud.highest_square(list.self, list.limit);
+    }
+    row += cloud.padded_count();
+  }
+}
+
 }  // namespace
 
 double distance(Metric metric, std::span<const double> a, std::span<const double> b) {
@@ -81,23 +121,11 @@ double distance(Metric metric, std::span<const double> a, std::span<const double
 
 Neighbourhoods nearest_of_all_pairs(NodeId point_count, const std::function<double(NodeId, NodeId)>& between,
                                     double cost, std::size_t count, const Context& context) {
-  if ((cost + 20) * point_count * point_count > 4e11) {
-    throw DataError(concat("Comparing all pairs of ", counted(point_count, "point"),
-                           " would take too long. Use fewer points, or the l2 or l1 distance on at most 16 "
-                           "columns, or k-means."));
-  }
-  Neighbourhoods all(point_count);
-  constexpr NodeId block = 16;  // Each other point is fetched once for this many.
-  parallel_blocks(context, count > 0 ? point_count : 0, block, [&](std::size_t begin, std::size_t end) {
-    context.progress(static_cast<double>(begin) / point_count, "Finding neighbours");
-    std::vector<Shortlist> lists;
-    for (NodeId point = begin; point < end; ++point) lists.push_back({point, count});
+  return search_all_pairs(point_count, cost, count, context, [&](std::span<Shortlist> lists) {
     for (NodeId other = 0; other < point_count; ++other) {
       for (Shortlist& list : lists) list.addPoint(between(list.self, other), other);
     }
-    for (Shortlist& list : lists) all[list.self] = std::move(list.found);
   });
-  return all;
 }
 
 Neighbourhoods nearest_neighbours(const Matrix& points, Metric metric, std::size_t count,
@@ -107,6 +135,11 @@ Neighbourhoods nearest_neighbours(const Matrix& points, Metric metric, std::size
       return search_tree<nanoflann::L2_Simple_Adaptor<double, Rows>>(points, metric, count, context);
     if (metric == Metric::l1)
       return search_tree<nanoflann::L1_Adaptor<double, Rows>>(points, metric, count, context);
+  }
+  if (metric == Metric::l2) {
+    const TiledCloud cloud(points);
+    return search_all_pairs(points.rows, points.columns, count, context,
+                            [&](std::span<Shortlist> lists) { fill_by_tiles(points, cloud, lists); });
   }
   return nearest_of_all_pairs(
       points.rows, [&](NodeId a, NodeId b) { return distance(metric, points.row(a), points.row(b)); },

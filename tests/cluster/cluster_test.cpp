@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "cluster/selection.hpp"
+#include "cluster/silhouettes.hpp"
 #include "generate/shapes.hpp"
 #include "linalg/kernels.hpp"
 #include "score/agreement.hpp"
@@ -96,7 +97,7 @@ TEST_CASE("on the irises, inertia, silhouette and BIC are scikit-learn's", "[clu
   const Matrix points = iris().points;
   const KMeans fit = kmeans(points, {.k = 3});
   CHECK_THAT(fit.inertia, WithinAbs(78.851441, 1e-5));
-  CHECK_THAT(Silhouettes(points).mean(fit.groups), WithinAbs(0.552819, 1e-5));
+  CHECK_THAT(Silhouettes(TiledCloud(points)).mean(fit.groups), WithinAbs(0.552819, 1e-5));
   for (const auto& [type, bic] : {std::pair(Covariance::spherical, 853.82),
                                   {Covariance::diagonal, 744.64},
                                   {Covariance::tied, 633.85},
