@@ -30,6 +30,35 @@ Split split_in_two(Matrix members, const Context& context) {
           cloud.put_back(halves.centres)};
 }
 
+struct Merger {
+  double cost = INFINITY;
+  std::size_t spare = 0, partner = 0;
+  auto operator<=>(const Merger&) const = default;
+};
+
+/// For each group, the merger that would add least to the inertia (Ward, doi:10.1080/01621459.1963.10500845).
+std::vector<Merger> cheapest_mergers(const Matrix& centres, std::span<const double> sizes) {
+  const TiledCloud cloud(centres);
+  std::vector<float> squares(cloud.padded_count());
+  std::vector<Merger> mergers;
+  for (std::uint32_t group = 0; group < centres.rows; ++group) {
+    const auto weight = [&](std::size_t other) {
+      return sizes[group] * sizes[other] / (sizes[group] + sizes[other]);
+    };
+    cloud.squared_distances({&group, 1}, squares.data());
+    Merger best;
+    for (std::size_t other = 0; other < centres.rows; ++other) {
+      if (other != group && sizes[group] * sizes[other] > 0 && squares[other] * weight(other) < best.cost)
+        best = {squares[other] * weight(other), group, other};
+    }
+    if (best.spare == best.partner) continue;
+    best.cost = weight(best.partner) * squared_distance(centres.row(group).data(),
+                                                        centres.row(best.partner).data(), centres.columns);
+    mergers.push_back(best);
+  }
+  return mergers;
+}
+
 /// With many groups, even the best start leaves two centres in one cloud and one between two others, which
 /// Lloyd's steps cannot mend. This pairs the cheapest mergers with the most gainful splits, for as long as
 /// the gain is the larger. Returns the new centres, or nothing if no pair pays.
@@ -40,20 +69,14 @@ std::optional<Matrix> relocated_centres(const Cloud& cloud, const KMeans& state,
     splits[group] = split_in_two(select_rows(cloud.points, members[group]), context.fork(group));
   });
   Matrix centres = state.centres;
-  const auto size = [&](std::size_t group) { return static_cast<double>(members[group].size()); };
-  std::vector<std::tuple<double, std::size_t, std::size_t>> mergers;
+  std::vector<double> sizes;
   std::vector<std::pair<double, std::size_t>> gains;
   for (std::size_t group = 0; group < members.size(); ++group) {
+    sizes.push_back(static_cast<double>(members[group].size()));
     gains.emplace_back(splits[group].gain, group);
-    std::tuple cheapest(double{INFINITY}, group, group);
-    for (std::size_t other = 0; other < members.size(); ++other) {
-      if (other == group || size(group) * size(other) == 0) continue;
-      const double squares = squared_distance(&centres(group, 0), &centres(other, 0), centres.columns);
-      cheapest = std::min(cheapest,
-                          {squares * size(group) * size(other) / (size(group) + size(other)), group, other});
-    }
-    mergers.push_back(cheapest);
   }
+  sizes.resize(centres.rows);
+  std::vector<Merger> mergers = cheapest_mergers(centres, sizes);
   std::ranges::sort(mergers);
   std::ranges::sort(gains, std::greater());
   std::vector<std::uint8_t> used(members.size());
@@ -67,7 +90,7 @@ std::optional<Matrix> relocated_centres(const Cloud& cloud, const KMeans& state,
     const std::size_t crowded = best->second;
     for (std::size_t axis = 0; axis < centres.columns; ++axis) {
       centres(partner, axis) +=
-          (centres(spare, axis) - centres(partner, axis)) * size(spare) / (size(spare) + size(partner));
+          (centres(spare, axis) - centres(partner, axis)) * sizes[spare] / (sizes[spare] + sizes[partner]);
       centres(crowded, axis) = splits[crowded].halves(0, axis);
       centres(spare, axis) = splits[crowded].halves(1, axis);
     }
@@ -130,12 +153,15 @@ KMeans best_start(const TiledCloud& cloud, const KMeansOptions& options, const C
       context);
 }
 
-KMeans with_relocation(const TiledCloud& cloud, KMeans best, const Context& context) {
+/// Ends early once a round has lowered the inertia by less than the share `least_gain`.
+KMeans with_relocation(const TiledCloud& cloud, KMeans best, double least_gain, const Context& context) {
   for (int round = 0; best.centres.rows > 2 && round < 20; ++round) {
     std::optional<Matrix> centres = relocated_centres(cloud, best, context.fork(~round));
     if (!centres) break;
+    const double before = best.inertia;
     best = Lloyd(cloud, std::move(*centres), context)
                .run(context.steps, "Spare centres move into crowded groups.");
+    if (best.inertia > (1 - least_gain) * before) break;
   }
   return best;
 }
@@ -150,7 +176,7 @@ KMeans kmeans(const Matrix& points, const KMeansOptions& options, const Context&
   KMeans best = options.centres == nullptr ? best_start(cloud, options, context)
                                            : Lloyd(cloud, cloud.put_back(*options.centres, -1), context)
                                                  .run(context.steps, "The first centres are given.");
-  if (options.relocate) best = with_relocation(cloud, std::move(best), context);
+  if (options.relocate) best = with_relocation(cloud, std::move(best), 0, context);
   best.centres = cloud.put_back(std::move(best.centres));
   return best;
 }
@@ -162,7 +188,8 @@ Partition KMeansSeries::groups(int k, int starts, const Context& context) {
       seedings_.emplace_back(cloud_, most_, Random(derive_seed(seed_, seedings_.size())));
     return seedings_[start].centres(k, context);
   };
-  return with_relocation(cloud_, best_of_starts(cloud_, starts, first_centres, context), context).groups;
+  return with_relocation(cloud_, best_of_starts(cloud_, starts, first_centres, context), 5e-3, context)
+      .groups;
 }
 
 }  // namespace mesoscope

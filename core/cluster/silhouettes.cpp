@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "linalg/large_array.hpp"
 #include "linalg/wide.hpp"
 
 namespace mesoscope {
@@ -55,7 +56,7 @@ Silhouettes::Silhouettes(const TiledCloud& cloud, const Context& context)
     : row_step_(cloud.padded_count()), judged_(std::min(cloud.points.rows, 2500U)) {
   for (std::size_t index = 0; index < judged_.size(); ++index)
     judged_[index] = index * cloud.points.rows / judged_.size();
-  distances_ = std::make_unique_for_overwrite<float[]>(padded(judged_.size(), abreast) * row_step_);
+  distances_ = large_array<float>(padded(judged_.size(), abreast) * row_step_);
   parallel_blocks(context, judged_.size(), abreast, [&](std::size_t begin, std::size_t end) {
     std::vector<float> squares(abreast * row_step_);
     cloud.squared_distances(std::span(judged_).subspan(begin, end - begin), squares.data());

@@ -138,12 +138,16 @@ EigenPairs leading_eigenpairs(const Operator& matrix, const EigenOptions& option
   } else {
     Random random = context.random();
     pairs = lanczos(matrix, options, {}, std::nullopt, random, context);
-    complete(matrix, pairs, options, random, context);
+    if (eigen_rank(pairs.values.back(), options.order) <= options.plenty_above)
+      complete(matrix, pairs, options, random, context);
   }
   for (std::size_t index = 0; index < pairs.vectors.rows; ++index) {
     const std::span<double> vector = pairs.vectors.row(index);
-    const auto [lowest, highest] = std::ranges::minmax(vector);
-    if (-lowest > highest) multiply_by(vector.data(), -1, vector.size());
+    double largest = 0;
+    for (const double entry : vector) {
+      if (std::abs(entry) > std::abs(largest) || entry == std::abs(largest)) largest = entry;
+    }
+    if (largest < 0) multiply_by(vector.data(), -1, vector.size());
   }
   return pairs;
 }

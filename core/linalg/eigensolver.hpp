@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "base/context.hpp"
 #include "linalg/dense.hpp"
 #include "linalg/operator.hpp"
@@ -8,12 +10,18 @@ namespace mesoscope {
 
 enum class EigenOrder { highest, magnitude };
 
+/// Enough where more eigenvalues are of interest than are asked for. The vectors are then blends of those,
+/// and serve as well as the first few would.
+inline constexpr double subspace_tolerance = 3e-2;
+
 struct EigenOptions {
   std::uint32_t count = 1;
   std::uint32_t rough = 0;  ///< Further pairs, to about two digits only: enough for a plot, and far cheaper.
   EigenOrder order = EigenOrder::highest;
   /// On |A v - λ v| / |λ|. A |λ| below a thousandth of the largest counts as that thousandth.
   double tolerance = 1e-8;
+  /// If even the last pair ranks above this, `subspace_tolerance` holds instead.
+  double plenty_above = std::numeric_limits<double>::infinity();
   std::uint64_t most_products = 30'000;
   const Matrix* guess = nullptr;  ///< Rows near the vectors wanted, such as those of a similar matrix.
 };

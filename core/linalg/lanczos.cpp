@@ -11,6 +11,7 @@
 #include "base/math.hpp"
 #include "base/parallel.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/large_array.hpp"
 #include "linalg/tridiagonal.hpp"
 #include "linalg/wide.hpp"
 
@@ -83,24 +84,26 @@ class Lanczos {
     const auto roomy = std::min<std::size_t>(3 * wanted_ + static_cast<std::size_t>(0.6 * std::sqrt(length_)),
                                              25'000'000 / length_);
     capacity_ = std::min(std::max(2 * wanted_ + 20, roomy), length_ - found.rows);
-    basis_ = std::make_unique_for_overwrite<double[]>((capacity_ + 1) * length_);
+    basis_ = large_array<double>((capacity_ + 1) * length_);
   }
 
   EigenPairs solve(std::optional<double> floor) {
     draw_vector(options_.guess);
-    std::size_t due = wanted_;
+    std::size_t due = floor ? 1 : wanted_;
     while (true) {
       while (size() < std::min(due, capacity_)) extend();
       const TridiagonalEigen projected(diagonal_, beside_, norm_, context_);
       const std::vector<double>& values = projected.values();
       std::vector<std::uint32_t> best = ranking(values, options_.order);
-      best.resize(wanted_);
+      best.resize(std::min(wanted_, size()));
       while (floor && best.size() > 1 && eigen_rank(values[best.back()], options_.order) <= *floor)
         best.pop_back();
+      const bool plenty = eigen_rank(values[best.back()], options_.order) > options_.plenty_above;
       double worst = 0;
       for (std::size_t place = 0; place < best.size(); ++place) {
-        const double tolerance =
-            place < options_.count ? options_.tolerance : std::max(options_.tolerance, rough_tolerance);
+        const double tolerance = std::max(options_.tolerance, plenty                   ? subspace_tolerance
+                                                              : place < options_.count ? 0
+                                                                                       : rough_tolerance);
         const double allowed =
             std::max(tolerance * std::max(std::abs(values[best[place]]), norm_ / 1000), 1e-300);
         worst = std::max(worst, std::abs(beside_.back() * projected.last_entries()[best[place]]) / allowed);
@@ -156,19 +159,33 @@ class Lanczos {
     return largest;
   }
 
-  /// Both of the newest vectors must be cleaned, since each passes its drift on. Returns the drift found.
-  double orthogonalise() {
+  /// How many of the first vectors the newest have drifted towards. They drift along converged Ritz vectors,
+  /// and those that converged early have no part in the later vectors.
+  std::size_t drifted_count() const {
+    const double harmless = std::sqrt(noise_ * threshold_);
+    std::size_t count = size() - 1;
+    while (count > 0 && std::max(std::abs(drift_[count - 1]), std::abs(older_drift_[count - 1])) < harmless)
+      --count;
+    return count;
+  }
+
+  /// Cleans the two newest vectors, since each passes its drift on, of the first `count`. Returns the drift
+  /// found.
+  double orthogonalise(std::size_t count) {
     double* current = row(size() - 1);
     double* next = row(size());
-    const double drift = project_out(row(0), size() - 1, length_, {current, next}, context_);
+    const double drift = project_out(row(0), count, length_, {current, next}, context_);
     add_multiple(next, -dot(current, next, length_), current, length_);
     if (drift > 1e-6) {
       project_out(found_.values.data(), found_.rows, length_, {next}, context_);
       project_out(row(0), size(), length_, {next}, context_);
       beside_.back() *= normalise(next, length_);
     }
-    drift_.assign(size(), epsilon);
-    older_drift_ = drift_;
+    for (std::vector<double>* estimates : {&drift_, &older_drift_}) {
+      estimates->resize(size());
+      std::fill_n(estimates->begin(), count, epsilon);
+      estimates->back() = epsilon;
+    }
     return drift;
   }
 
@@ -189,13 +206,14 @@ class Lanczos {
     const auto exhausted = [&] { return beside_.back() <= 1e-13 * norm_ || size() + found_.rows == length_; };
     if (const double expected = exhausted() ? 0 : estimate_drift(); expected > threshold_) {
       // Each cleaning also measures the drift, which keeps the estimate about ten times too high.
-      noise_ = std::clamp(noise_ * std::max(0.1, 10 * orthogonalise() / expected), epsilon, threshold_);
+      noise_ = std::clamp(noise_ * std::max(0.1, 10 * orthogonalise(drifted_count()) / expected), epsilon,
+                          threshold_);
     }
     if (!exhausted()) return;
     beside_.back() = 0;
     if (size() + found_.rows == length_) return;
     draw_vector(nullptr);
-    orthogonalise();
+    orthogonalise(size() - 1);
   }
 
   /// Keeps the best Ritz vectors, turned so that the projected matrix is tridiagonal again.
@@ -217,7 +235,7 @@ class Lanczos {
     std::copy_n(row(size()), length_, row(kept));
     diagonal_.assign(form.diagonal.rbegin(), form.diagonal.rend() - 1);
     beside_.assign(form.beside.rbegin(), form.beside.rend());
-    orthogonalise();
+    orthogonalise(size() - 1);
     noise_ = std::max(noise_, threshold_ / 1000);  // What earlier cleanings dropped now acts as noise.
   }
 
@@ -236,7 +254,7 @@ class Lanczos {
   const Context& context_;
   std::size_t length_, wanted_, capacity_;
   double threshold_;
-  std::unique_ptr<double[]> basis_;  ///< Left unwritten, so that what is never reached costs no memory.
+  std::unique_ptr<double[]> basis_;
   std::vector<double> diagonal_,
       beside_;  ///< The projected matrix. The last of `beside_` leads to the next vector.
   std::vector<double> drift_, older_drift_;

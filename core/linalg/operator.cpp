@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 #include <memory>
 #include <numeric>
 #include <utility>
@@ -11,11 +13,10 @@
 namespace mesoscope {
 namespace {
 
-constexpr std::size_t tile_height = 2048;
-constexpr std::size_t tile_width = 32768;
+constexpr std::size_t tile_width = 8192;
 
-/// A piece of the matrix so narrow that its part of x stays in the cache. Rows of one length come together,
-/// so that the processor can foresee where each ends.
+/// A piece of the matrix so narrow that its part of x stays in the near caches. Rows of one length come
+/// together, so that the processor can foresee where each ends. They go in fours, whose entries take turns.
 struct Tile {
   struct Run {
     std::uint32_t rows, length;
@@ -60,50 +61,82 @@ Adjacency by_octets(const SparseSymmetric& matrix) {
   }
 }
 
+/// The entries of one row in one tile.
+struct Stretch {
+  std::uint16_t row, length;
+  std::uint32_t entry;
+};
+
+Tile make_tile(const SparseSymmetric& matrix, std::span<const Stretch> stretches) {
+  std::uint16_t longest = 0;
+  std::size_t entries = 0;
+  for (const Stretch& stretch : stretches) {
+    longest = std::max(longest, stretch.length);
+    entries += stretch.length;
+  }
+  std::vector<std::uint32_t> places(longest + 1);
+  for (const Stretch& stretch : stretches) ++places[stretch.length];
+  Tile tile{.rows = std::vector<std::uint16_t>(stretches.size()),
+            .columns = std::vector<std::uint16_t>(entries),
+            .weights = std::vector<double>(matrix.rows.weights.empty() ? 0 : entries)};
+  for (std::uint32_t length = 1; length <= longest; ++length) {
+    if (places[length] > 0) tile.runs.push_back({places[length], length});
+  }
+  std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+  std::vector<std::uint32_t> firsts(stretches.size());
+  for (const Stretch& stretch : stretches) {
+    tile.rows[places[stretch.length]] = stretch.row;
+    firsts[places[stretch.length]++] = stretch.entry;
+  }
+  const auto interleave = [&](auto* out, auto value_of) {
+    const std::uint32_t* first = firsts.data();
+    for (const auto [count, length] : tile.runs) {
+      const std::uint32_t* const last = first + count;
+      for (; last - first >= 4; first += 4) {
+        for (std::uint32_t at = 0; at < length; ++at) {
+          for (std::size_t lane = 0; lane < 4; ++lane) *out++ = value_of(first[lane] + at);
+        }
+      }
+      for (; first != last; ++first) {
+        for (std::uint32_t at = 0; at < length; ++at) *out++ = value_of(*first + at);
+      }
+    }
+  };
+  interleave(tile.columns.data(), [&](std::uint32_t entry) {
+    return (matrix.rows.neighbours[entry] - matrix.begin) % tile_width;
+  });
+  if (!tile.weights.empty())
+    interleave(tile.weights.data(), [&](std::uint32_t entry) { return matrix.rows.weights[entry]; });
+  return tile;
+}
+
 /// The tiles of the rows `first` to `last`, from left to right over `width` columns.
 std::vector<Tile> cut_band(const SparseSymmetric& matrix, std::size_t width, NodeId first, NodeId last) {
-  constexpr std::size_t longest = 128;
   const Adjacency& source = matrix.rows;
-  struct Stretch {
-    std::uint32_t row, length, entry;
+  const auto tile_of = [&](std::uint32_t entry) {
+    return (source.neighbours[entry] - matrix.begin) / tile_width;
   };
-  std::vector<Tile> tiles((width + tile_width - 1) / tile_width);
-  std::vector<std::vector<Stretch>> stretches(tiles.size());
+  std::vector<std::vector<Stretch>> stretches((width + tile_width - 1) / tile_width);
+  std::vector<std::uint32_t> ends;
   for (NodeId row = first; row < last; ++row) {
-    const NodeId* const end = source.neighbours.data() + source.offsets[row + 1];
-    for (const NodeId* at = end - source.degree(row); at != end;) {
-      const std::size_t tile = (*at - matrix.begin) / tile_width;
-      const NodeId* next =
-          tile + 1 == tiles.size() ? end : std::lower_bound(at, end, matrix.begin + (tile + 1) * tile_width);
-      stretches[tile].push_back({row - first, static_cast<std::uint32_t>(next - at),
-                                 static_cast<std::uint32_t>(at - source.neighbours.data())});
-      at = next;
+    std::uint32_t begin = source.offsets[row];
+    const std::uint32_t end = source.offsets[row + 1];
+    if (begin == end) continue;
+    ends.resize(std::max<std::size_t>(ends.size(), end - begin));
+    std::size_t count = 0;
+    for (std::uint32_t entry = begin + 1; entry < end; ++entry) {  // With no branch to foresee.
+      ends[count] = entry;
+      count += tile_of(entry) != tile_of(entry - 1);
+    }
+    ends[count++] = end;
+    for (const std::uint32_t next : std::span(ends).first(count)) {
+      stretches[tile_of(begin)].push_back(
+          {static_cast<std::uint16_t>(row - first), static_cast<std::uint16_t>(next - begin), begin});
+      begin = next;
     }
   }
-  for (std::size_t index = 0; index < tiles.size(); ++index) {
-    std::array<std::uint32_t, longest + 2> places{};
-    std::size_t entries = 0;
-    for (const Stretch& stretch : stretches[index]) {
-      ++places[std::min<std::size_t>(longest, stretch.length) + 1];
-      entries += stretch.length;
-    }
-    std::partial_sum(places.begin(), places.end(), places.begin());
-    std::vector<Stretch> sorted(stretches[index].size());
-    for (const Stretch& stretch : stretches[index])
-      sorted[places[std::min<std::size_t>(longest, stretch.length)]++] = stretch;
-    Tile& tile = tiles[index];
-    tile.columns.resize(entries);
-    std::uint16_t* column = tile.columns.data();
-    for (const auto& [row, length, entry] : sorted) {
-      if (tile.runs.empty() || tile.runs.back().length != length) tile.runs.push_back({0, length});
-      ++tile.runs.back().rows;
-      tile.rows.push_back(row);
-      column = std::transform(&source.neighbours[entry], &source.neighbours[entry] + length, column,
-                              [begin = matrix.begin](NodeId node) { return (node - begin) % tile_width; });
-      if (!source.weights.empty())
-        tile.weights.insert(tile.weights.end(), &source.weights[entry], &source.weights[entry] + length);
-    }
-  }
+  std::vector<Tile> tiles;
+  for (const std::vector<Stretch>& own : stretches) tiles.push_back(make_tile(matrix, own));
   return tiles;
 }
 
@@ -111,27 +144,37 @@ template <bool weighted>
 [[gnu::noinline]] void add_product(const Tile& tile, const double* x, double* y) {
   const std::uint16_t* columns = tile.columns.data();
   const double* weights = tile.weights.data();
-  const auto term = [&](std::size_t entry) {
-    return weighted ? weights[entry] * x[columns[entry]] : x[columns[entry]];
+  // One load fetches four columns, since loads are what limits a product.
+  const auto four_terms = [&](std::size_t entry) {
+    static_assert(std::endian::native == std::endian::little);
+    std::uint64_t packed = 0;
+    std::memcpy(&packed, columns + entry, sizeof packed);
+    std::array<double, 4> terms{};
+    for (std::size_t lane = 0; lane < 4; ++lane)
+      terms[lane] = (weighted ? weights[entry + lane] : 1) * x[packed >> 16 * lane & 0xffff];
+    return terms;
   };
   const std::uint16_t* row = tile.rows.data();
   std::size_t entry = 0;
   for (const auto [count, length] : tile.runs) {
     const std::uint16_t* const last = row + count;
-    for (; last - row >= 4; row += 4, entry += 3 * length) {  // Four sums that do not wait for each other.
+    for (; last - row >= 4; row += 4) {  // Four sums that do not wait for each other.
       std::array sums = {y[row[0]], y[row[1]], y[row[2]], y[row[3]]};
 #pragma GCC unroll 1
-      for (const std::size_t end = entry + length; entry < end; ++entry) {
-        for (std::size_t lane = 0; lane < 4; ++lane) sums[lane] += term(entry + lane * length);
+      for (const std::size_t end = entry + 4 * length; entry < end; entry += 4) {
+        const std::array terms = four_terms(entry);
+        for (std::size_t lane = 0; lane < 4; ++lane) sums[lane] += terms[lane];
       }
       for (std::size_t lane = 0; lane < 4; ++lane) y[row[lane]] = sums[lane];
     }
     for (; row != last; ++row) {
       const std::size_t end = entry + length;
       double sum = y[*row];
-      for (; entry + 4 <= end; entry += 4)
-        sum += (term(entry) + term(entry + 1)) + (term(entry + 2) + term(entry + 3));
-      for (; entry < end; ++entry) sum += term(entry);
+      for (; entry + 4 <= end; entry += 4) {
+        const std::array terms = four_terms(entry);
+        sum += (terms[0] + terms[1]) + (terms[2] + terms[3]);
+      }
+      for (; entry < end; ++entry) sum += (weighted ? weights[entry] : 1) * x[columns[entry]];
       y[*row] = sum;
     }
   }
@@ -154,10 +197,12 @@ class TiledMatrix {
     if (dense) octet_sums_.resize((size + 7) / 8 * octet_patterns);
     const Adjacency packed = dense ? by_octets(matrix) : Adjacency();
     const SparseSymmetric source{dense ? packed : matrix.rows, {}, {}, matrix.begin, matrix.end};
-    width_ = dense ? octet_sums_.size() : size;
-    bands_.resize((size + tile_height - 1) / tile_height);
-    parallel_blocks(context_, size, tile_height, [&](std::size_t begin, std::size_t end) {
-      bands_[begin / tile_height] = cut_band(source, width_, matrix.begin + begin, matrix.begin + end);
+    // A taller band uses each part of x more often, but leaves less to share among threads.
+    height_ = std::clamp<std::size_t>((size + 7) / 8, 1024, 16384);
+    bands_.resize((size + height_ - 1) / height_);
+    parallel_blocks(context_, size, height_, [&](std::size_t begin, std::size_t end) {
+      bands_[begin / height_] =
+          cut_band(source, dense ? octet_sums_.size() : size, matrix.begin + begin, matrix.begin + end);
     });
   }
 
@@ -168,23 +213,24 @@ class TiledMatrix {
       add_up_octets({source, x.size()}, octet_sums_.data());
       source = octet_sums_.data();
     }
-    std::ranges::fill(y, 0);
-    for (std::size_t left = 0; left < width_; left += tile_width) {
-      parallel_for(context_, bands_.size(), [&](std::size_t band) {
-        const Tile& tile = bands_[band][left / tile_width];
-        (tile.weights.empty() ? add_product<false> : add_product<true>)(tile, source + left,
-                                                                        &y[band * tile_height]);
-      });
-    }
-    for (std::size_t row = 0; row < scale_.size(); ++row) y[row] *= scale_[row];
-    for (std::size_t row = 0; row < diagonal_.size(); ++row) y[row] += diagonal_[row] * x[row];
+    parallel_blocks(context_, y.size(), height_, [&](std::size_t begin, std::size_t end) {
+      std::fill(y.data() + begin, y.data() + end, 0);
+      const std::vector<Tile>& band = bands_[begin / height_];
+      for (std::size_t index = 0; index < band.size(); ++index) {
+        (band[index].weights.empty() ? add_product<false> : add_product<true>)(band[index],
+                                                                               source + index * tile_width,
+                                                                               &y[begin]);
+      }
+      for (std::size_t row = begin; row < end && !scale_.empty(); ++row) y[row] *= scale_[row];
+      for (std::size_t row = begin; row < end && !diagonal_.empty(); ++row) y[row] += diagonal_[row] * x[row];
+    });
   }
 
  private:
   Context context_;
   std::vector<std::vector<Tile>> bands_;
   std::vector<double> scale_, diagonal_, scaled_, octet_sums_;
-  std::size_t width_;
+  std::size_t height_;
 };
 
 }  // namespace

@@ -153,7 +153,7 @@ Result embed_and_cluster(const MainParts& parts, const NetworkMatrix& matrix, co
                        {.count = count,
                         .rough = std::max(scree_size, count + 2) - count,
                         .order = EigenOrder::magnitude,
-                        .tolerance = 1e-6,
+                        .tolerance = plan ? plan->tolerance(1e-6) : 1e-6,
                         .most_products = static_cast<std::uint64_t>(options.solver_steps)},
                        context.fork(2).part(plan && plan->chosen ? 0.4 : 0, 0.7),
                        plan ? plan->shares : std::span<const std::uint32_t>());

@@ -174,13 +174,13 @@ Result spectral_groups(const Dataset& data, const SpectralOptions& options, cons
       parts, normalised, subject.points ? options.regularisation.value_or(0) : options.regularisation);
   matrix.has_noise_level &= !subject.points;
   Result result;
-  const auto solve = [&](std::uint32_t count, std::span<const std::uint32_t> shares, double from, double to) {
+  const auto solve = [&](std::uint32_t count, const GroupPlan& plan, double from, double to) {
     Spectrum spectrum = leading_spectrum(matrix,
                                          {.count = count,
                                           .rough = subject.points ? 0U : 3U,
-                                          .tolerance = 1e-7,
+                                          .tolerance = plan.tolerance(1e-7),
                                           .most_products = static_cast<std::uint64_t>(options.solver_steps)},
-                                         context.fork(2).part(from, to), shares);
+                                         context.fork(2).part(from, to), plan.shares);
     note_convergence(spectrum.converged, result);
     for (double& value : spectrum.values) value = std::max(0.0, (normalised ? 1 : 0) - value);
     return spectrum;
@@ -197,7 +197,7 @@ Result spectral_groups(const Dataset& data, const SpectralOptions& options, cons
                                                context.fork(1).part(0.3, 0.6));
   const std::uint32_t count = std::max(2U, plan.dimensions);
   if (!by_gaps || parts.component_count() > 1)
-    spectrum = solve(count + (subject.points && !by_gaps ? 2 : 0), plan.shares, 0.6, 0.8);
+    spectrum = solve(count + (subject.points && !by_gaps ? 2 : 0), plan, 0.6, 0.8);
   if (!by_gaps) shown = spectrum.values;
   std::ranges::sort(shown);
   Panel panel = ranked_panel(std::move(shown), "Eigenvalue");

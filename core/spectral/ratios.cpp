@@ -61,7 +61,7 @@ void cluster_ratios(const MainParts& parts, const NetworkMatrix& matrix, const G
                                        {.count = count + (tested ? 1 : 0),
                                         .rough = 3,
                                         .order = order_of(options),
-                                        .tolerance = is_large(parts) ? 1e-6 : 1e-9,
+                                        .tolerance = plan.tolerance(is_large(parts) ? 1e-6 : 1e-9),
                                         .most_products = static_cast<std::uint64_t>(options.solver_steps)},
                                        context.fork(2).part(0, 0.7), plan.shares);
   note_convergence(spectrum.converged, result);

@@ -22,13 +22,16 @@ std::uint32_t signal_total(const Spectrum& spectrum) {
 /// to be recognised, so the tolerance is loose.
 Spectrum signal_spectrum(const NetworkMatrix& matrix, std::uint32_t most, EigenOrder order,
                          const Context& context) {
-  double done = 0;
-  for (std::uint32_t count = matrix.starts.size() + 4;; count = count > most / 6 ? most : 4 * count) {
-    count = std::min(count, most);
+  EigenOptions options{
+      .count = static_cast<std::uint32_t>(matrix.starts.size() + 4), .order = order, .tolerance = 5e-3};
+  for (double done = 0;;) {
+    const std::uint32_t count = options.count = std::min(options.count, most);
     const double from = std::exchange(done, static_cast<double>(count) / most);
-    Spectrum spectrum = leading_spectrum(matrix, {.count = count, .order = order, .tolerance = 5e-3},
-                                         context.part(from, done));
-    if (count == most || spectrum.size() < count || signal_total(spectrum) + 2 <= count) return spectrum;
+    Spectrum spectrum = leading_spectrum(matrix, options, context.part(from, done));
+    const std::uint32_t signals = signal_total(spectrum);
+    if (count == most || spectrum.size() < count || signals + 2 <= count) return spectrum;
+    options.count = signals < count ? count + count / 2 : count > most / 6 ? most : 4 * count;
+    options.plenty_above = 1.1 * std::ranges::max(spectrum.noise);
   }
 }
 
@@ -125,6 +128,7 @@ GroupPlan plan_groups(const MainParts& parts, const CountOptions& options, Eigen
     plan.signals += signals;
     plan.dimensions += plan.shares.emplace_back(std::clamp(signals, 1, k));
   }
+  plan.crowded = crowded && std::cmp_equal(plan.dimensions, plan.signals);
   const std::uint32_t first_split = parts.component_count();
   if (signal_total(spectrum) > first_split &&
       std::abs(spectrum.values[first_split]) < 1.03 * spectrum.noise[first_split])

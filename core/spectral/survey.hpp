@@ -20,7 +20,11 @@ struct GroupPlan {
   bool chosen = false;
   int fewest =
       0;  ///< If set, the method's own matrix shows only this many, and the silhouette is to decide again.
-  int signals = 0;  ///< If chosen: the eigenvalues that stand out from noise.
+  int signals = 0;       ///< If chosen: the eigenvalues that stand out from noise.
+  bool crowded = false;  ///< More of them stand out than there are dimensions, so no one vector matters.
+
+  /// For the method's own eigenvectors.
+  [[nodiscard]] double tolerance(double usual) const { return crowded ? subspace_tolerance : usual; }
 };
 
 /// Takes the k that was given, or else chooses one: the eigenvalues of the regularised Laplacian that stand

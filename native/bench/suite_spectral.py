@@ -48,7 +48,7 @@ def eigenpairs(networks: dict[str, Path]) -> None:
     import scipy.sparse.linalg
 
     harness.print_heading(
-        "16 eigenpairs at a residual of 1e-6 (target 2x)",
+        "16 eigenpairs, to the residual that eigsh reaches at tol=1e-6 (target 2x)",
         ["Network", "Ours", "Residual", "eigsh", "Residual", "Ratio", "WebAssembly"],
     )
 
@@ -60,10 +60,12 @@ def eigenpairs(networks: dict[str, Path]) -> None:
             lambda: scipy.sparse.linalg.eigsh(matrix, 16, tol=1e-6), 3
         )
         residual = (numpy.linalg.norm(matrix @ vectors - vectors * values, axis=0) / abs(values)).max()
-        ours = harness.probe("eigenpairs", path, repeats=3)
+        ours = harness.probe("eigenpairs", path, tolerance=residual, repeats=3)
         if abs(ours["last"] / abs(values).min() - 1) > 1e-8:
             raise RuntimeError(f"The eigenvalues of {name} differ from SciPy's.")
-        web = harness.probe("eigenpairs", path, wasm=True, repeats=3)
+        if ours["residual"] > 1.05 * residual:
+            raise RuntimeError(f"The residual on {name} is above SciPy's.")
+        web = harness.probe("eigenpairs", path, wasm=True, tolerance=residual, repeats=3)
         harness.print_row(
             name,
             duration(ours["seconds"]),
