@@ -99,38 +99,70 @@ std::optional<Matrix> relocated_centres(const Cloud& cloud, const KMeans& state,
   return moved ? std::optional(centres) : std::nullopt;
 }
 
-/// The best of several starts. `first_centres` must give the same for a start each time.
-KMeans best_of_starts(const TiledCloud& cloud, int starts,
-                      const std::function<Matrix(std::size_t)>& first_centres, const Context& context) {
-  // Most of a run goes on its last, small moves, so only the most promising starts are taken to the end.
-  std::vector<std::pair<double, std::size_t>> ranking(starts);
-  std::vector<Matrix> centres(starts);
-  parallel_for(context, starts, [&](std::size_t start) {
-    context.progress(0.8 * static_cast<double>(start) / starts, "Running k-means");
-    centres[start] = first_centres(start);
-    ranking[start] = {0, start};
-    if (starts <= 2) return;
-    KMeans rough = Lloyd(cloud, std::move(centres[start]), context).run_roughly();
-    ranking[start].first = rough.inertia;
-    centres[start] = std::move(rough.centres);
-  });
-  std::ranges::sort(ranking);
-  ranking.resize(std::min(starts, 2 + starts / 10));
-  KMeans best{.inertia = INFINITY};
-  std::size_t winner = SIZE_MAX;
-  std::mutex mutex;
-  parallel_for(context, ranking.size(), [&](std::size_t place) {
-    const std::size_t start = ranking[place].second;
-    KMeans outcome = Lloyd(cloud, std::move(centres[start]), context).run(nullptr, {});
-    const std::lock_guard lock(mutex);
-    if (std::pair(outcome.inertia, start) > std::pair(best.inertia, winner)) return;
-    best = std::move(outcome);
-    winner = start;
-  });
-  if (context.steps == nullptr) return best;
-  return Lloyd(cloud, first_centres(winner), context)
-      .run(context.steps, "The first centres are points drawn far apart.");
+/// Roughly in proportion to the time of one start.
+double work_of(const Cloud& cloud, int k) {
+  return (cloud.points.columns + 4.0) * cloud.points.rows * (k + 4.0);
 }
+
+/// The best of a number of starts. Most of a run goes on its last, small moves, so unless the data is small
+/// only the most promising starts are taken to the end.
+class Contest {
+ public:
+  /// `first_centres` must give the same for a start each time.
+  Contest(const TiledCloud& cloud, int k, std::function<Matrix(std::size_t)> first_centres)
+      : cloud_(cloud),
+        final_share_(std::max(0.1, 1e5 / work_of(cloud, k))),
+        first_centres_(std::move(first_centres)) {}
+
+  void add_starts(std::size_t count, const Context& context) {
+    const std::size_t first = std::exchange(entered_, entered_ + count);
+    const std::size_t finalists =
+        std::min(count, 2 + static_cast<std::size_t>(final_share_ * static_cast<double>(count)));
+    const bool heats = finalists < count;
+    std::vector<std::pair<double, std::size_t>> ranking(count);
+    std::vector<Matrix> centres(count);
+    parallel_for(context, count, [&](std::size_t index) {
+      context.progress(static_cast<double>(index) / static_cast<double>(count), "Running k-means");
+      KMeans state{.centres = first_centres_(first + index)};
+      if (heats) state = Lloyd(cloud_, std::move(state.centres), context).run_roughly();
+      ranking[index] = {state.inertia, index};
+      centres[index] = std::move(state.centres);
+    });
+    std::ranges::sort(ranking);
+    std::mutex mutex;
+    parallel_for(context, finalists, [&](std::size_t place) {
+      const std::size_t index = ranking[place].second;
+      KMeans outcome = Lloyd(cloud_, std::move(centres[index]), context).run();
+      const std::lock_guard lock(mutex);
+      second_ = std::min(second_, std::max(outcome.inertia, best_.inertia));
+      if (std::pair(outcome.inertia, first + index) > std::pair(best_.inertia, winner_)) return;
+      best_ = std::move(outcome);
+      winner_ = first + index;
+      had_heat_ = heats;
+    });
+  }
+
+  /// Whether a second start has all but matched the best, so that more are unlikely to beat it.
+  bool confirmed() const { return std::isfinite(second_) && second_ <= (1 + 2e-4) * best_.inertia; }
+
+  /// Its states go to `context.steps`.
+  KMeans winner(const Context& context) && {
+    if (context.steps == nullptr) return std::move(best_);
+    constexpr std::string_view opening = "The first centres are points drawn far apart.";
+    Lloyd again(cloud_, first_centres_(winner_), context);
+    if (!had_heat_) return again.run(context.steps, opening);
+    return Lloyd(cloud_, again.run_roughly(context.steps, opening).centres, context).run(context.steps);
+  }
+
+ private:
+  const TiledCloud& cloud_;
+  double final_share_;
+  std::function<Matrix(std::size_t)> first_centres_;
+  KMeans best_{.inertia = INFINITY};
+  double second_ = INFINITY;
+  std::size_t entered_ = 0, winner_ = SIZE_MAX;
+  bool had_heat_ = false;
+};
 
 KMeans best_start(const TiledCloud& cloud, const KMeansOptions& options, const Context& context) {
   // A hundred points a group rank the starts nearly as all would. A far group that is too small for the
@@ -144,13 +176,18 @@ KMeans best_start(const TiledCloud& cloud, const KMeansOptions& options, const C
     return Lloyd(cloud, std::move(centres), context)
         .run(context.steps, "The first centres are the best for a sample.");
   }
-  const double work = (cloud.points.columns + 4.0) * cloud.points.rows * (options.k + 4.0);
-  return best_of_starts(
-      cloud, options.starts.value_or(static_cast<int>(std::clamp(2e8 / work, 2.0, 100.0))),
-      [&](std::size_t start) {
-        return Seeding(cloud, options.k, context.fork(start).random()).centres(options.k, context);
-      },
-      context);
+  const double work = work_of(cloud, options.k);
+  const int starts = options.starts.value_or(static_cast<int>(std::clamp(2e8 / work, 2.0, 100.0)));
+  const int batch = options.starts.value_or(static_cast<int>(std::clamp(6e7 / work, 10.0, 100.0)));
+  Contest contest(cloud, options.k, [&](std::size_t start) {
+    return Seeding(cloud, options.k, context.fork(start).random()).centres(options.k, context);
+  });
+  for (int done = 0; done < starts && !contest.confirmed(); done += batch) {
+    const int count = std::min(batch, starts - done);
+    contest.add_starts(
+        count, context.part(static_cast<double>(done) / starts, static_cast<double>(done + count) / starts));
+  }
+  return std::move(contest).winner(context);
 }
 
 /// Ends early once a round has lowered the inertia by less than the share `least_gain`.
@@ -182,14 +219,14 @@ KMeans kmeans(const Matrix& points, const KMeansOptions& options, const Context&
 }
 
 Partition KMeansSeries::groups(int k, int starts, const Context& context) {
-  const auto first_centres = [&](std::size_t start) {
+  Contest contest(cloud_, k, [&](std::size_t start) {
     const std::lock_guard lock(mutex_);
     while (seedings_.size() <= start)
       seedings_.emplace_back(cloud_, most_, Random(derive_seed(seed_, seedings_.size())));
     return seedings_[start].centres(k, context);
-  };
-  return with_relocation(cloud_, best_of_starts(cloud_, starts, first_centres, context), 5e-3, context)
-      .groups;
+  });
+  contest.add_starts(starts, context);
+  return with_relocation(cloud_, std::move(contest).winner(context), 5e-3, context).groups;
 }
 
 }  // namespace mesoscope

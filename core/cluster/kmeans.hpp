@@ -12,8 +12,9 @@ namespace mesoscope {
 
 struct KMeansOptions {
   int k = 2;
-  std::optional<int> starts;  ///< Unset: 100, or as few as 2 where that would take more than a second or so.
-  bool relocate = true;       ///< Afterwards, move spare centres into crowded groups while that helps.
+  /// Unset: 100 on small data. On larger data as few as 2, and no more once the best has been reached twice.
+  std::optional<int> starts;
+  bool relocate = true;             ///< Afterwards, move spare centres into crowded groups while that helps.
   const Matrix* centres = nullptr;  ///< If given, the one start, such as the centres of the time before.
 };
 

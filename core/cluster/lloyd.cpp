@@ -22,17 +22,22 @@ Lloyd::Lloyd(const TiledCloud& cloud, Matrix centres, const Context& context)
       leads_(centres_.rows > 16 ? groups_.size() : 0),
       losses_(centres_.rows) {}
 
-KMeans Lloyd::run(std::vector<Step>* steps, std::string_view opening) { return settle(1e-4, steps, opening); }
+KMeans Lloyd::run(std::vector<Step>* steps, std::string_view opening) {
+  return settle(false, steps, opening);
+}
 
-KMeans Lloyd::run_roughly() { return settle(1e-2 * centres_.columns, nullptr, {}); }
+KMeans Lloyd::run_roughly(std::vector<Step>* steps, std::string_view opening) {
+  return settle(true, steps, opening);
+}
 
-KMeans Lloyd::settle(double tolerance, std::vector<Step>* steps, std::string_view opening) {
+KMeans Lloyd::settle(bool roughly, std::vector<Step>* steps, std::string_view opening) {
   constexpr int most_rounds = 300;
   assign();
-  if (steps != nullptr) record(*steps, concat(opening, " Each point joins the nearest centre."));
+  if (steps != nullptr && !opening.empty())
+    record(*steps, concat(opening, " Each point joins the nearest centre."));
   bool resting = false;
   for (int round = 0; round < most_rounds && !resting; ++round) {
-    resting = move_centres() <= tolerance * cloud_.variance;
+    resting = move_centres(roughly);
     if (steps != nullptr) record(*steps, "Each centre moves to the mean of its points.");
     const auto changes = static_cast<std::int64_t>(assign());
     resting |= changes == 0;
@@ -119,9 +124,10 @@ void Lloyd::fill_empty_groups() {
   }
 }
 
-double Lloyd::move_centres() {
+/// Returns whether they have come to rest.
+bool Lloyd::move_centres(bool roughly) {
   fill_empty_groups();
-  double squares = 0;
+  double squares = 0, gain = 0, left = cloud_.variance * static_cast<double>(cloud_.points.values.size());
   float furthest = 0, second = 0;
   for (std::size_t group = 0; group < centres_.rows; ++group) {
     double shift = 0;
@@ -131,12 +137,14 @@ double Lloyd::move_centres() {
       centres_(group, axis) = mean;
     }
     squares += shift;
+    gain += sizes_[group] * shift;
+    left -= sizes_[group] * dot(&centres_(group, 0), &centres_(group, 0), centres_.columns);
     losses_[group] = static_cast<float>((1 + 0x1p-21) * std::sqrt(shift) / cloud_.unit());
     second = std::max(second, std::min(furthest, losses_[group]));
     furthest = std::max(furthest, losses_[group]);
   }
   for (float& loss : losses_) loss += loss == furthest ? second : furthest;
-  return squares;
+  return squares <= 1e-4 * cloud_.variance || (roughly && gain < 2e-3 * left);
 }
 
 double Lloyd::inertia() const {

@@ -13,16 +13,17 @@ namespace mesoscope {
 class Lloyd {
  public:
   Lloyd(const TiledCloud& cloud, Matrix centres, const Context& context);
-  /// Runs until the centres rest. Each state goes to `steps`, if given, the first with the caption `opening`.
-  KMeans run(std::vector<Step>* steps, std::string_view opening);
+  /// Runs until the centres rest. Each state goes to `steps`, if given: the first with the caption `opening`,
+  /// or not at all if that is empty.
+  KMeans run(std::vector<Step>* steps = nullptr, std::string_view opening = {});
   /// Runs only until they move slowly, which is enough to compare one start with another.
-  KMeans run_roughly();
+  KMeans run_roughly(std::vector<Step>* steps = nullptr, std::string_view opening = {});
 
  private:
-  KMeans settle(double tolerance, std::vector<Step>* steps, std::string_view opening);
+  KMeans settle(bool roughly, std::vector<Step>* steps, std::string_view opening);
   std::size_t assign();
   void assign_block(const TiledCloud::Centres& centres, std::size_t begin, std::size_t end);
-  double move_centres();
+  bool move_centres(bool roughly);
   void fill_empty_groups();
   void move_point(std::size_t point, GroupId group);
   [[nodiscard]] double own_distance(std::size_t point) const;

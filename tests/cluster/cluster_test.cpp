@@ -1,8 +1,10 @@
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "cluster/selection.hpp"
 #include "cluster/silhouettes.hpp"
@@ -53,11 +55,15 @@ TEST_CASE("k-means finds the best of all partitions of a few points", "[cluster]
 }
 
 TEST_CASE("the recorded steps are Lloyd's, and end in the answer", "[cluster]") {
-  const Matrix points = blob_points({.points = 1500, .k = 11, .dimensions = 3, .spread = 3}).points;
+  const int k = GENERATE(11, 37);
+  Matrix points = blob_points({.points = 1500, .k = k, .dimensions = 3, .spread = 3}).points;
+  // So far from the mean, single precision cannot tell the centres apart.
+  const double far = GENERATE(0, 1e4);
+  for (NodeId point = 0; point < points.rows; point += 2) points(point, 0) += far;
   std::vector<Step> steps;
-  const KMeans fit = kmeans(points, {.k = 11, .starts = 3}, {.steps = &steps});
-  REQUIRE(steps.size() > 4);
-  CHECK(fit.groups == kmeans(points, {.k = 11, .starts = 3}, {.threads = 2}).groups);
+  const KMeans fit = kmeans(points, {.k = k, .starts = 3}, {.steps = &steps});
+  REQUIRE(steps.size() > (far > 0 ? 2 : 4));
+  CHECK(fit.groups == kmeans(points, {.k = k, .starts = 3}, {.threads = 2}).groups);
   CHECK((steps.back().groups == fit.groups && steps.back().centres.values == fit.centres.values));
   for (std::size_t index = 0; index < steps.size(); ++index) {
     const Step& step = steps[index];
@@ -65,7 +71,7 @@ TEST_CASE("the recorded steps are Lloyd's, and end in the answer", "[cluster]") 
     if (step.caption.starts_with("Each centre moves")) continue;
     int misplaced = 0;
     for (NodeId point = 0; point < points.rows; ++point) {
-      for (GroupId centre = 0; centre < 11; ++centre)
+      for (GroupId centre = 0; centre < k; ++centre)
         misplaced += gap(points, point, step.centres, centre) <
                      gap(points, point, step.centres, step.groups[point]) - 1e-9;
     }
@@ -103,6 +109,32 @@ TEST_CASE("on the irises, inertia, silhouette and BIC are scikit-learn's", "[clu
                                   {Covariance::tied, 633.85},
                                   {Covariance::full, 580.86}})
     CHECK_THAT(fit_mixture(points, fit.groups, {.covariance = type}).bic, WithinAbs(bic, 0.2));
+}
+
+TEST_CASE("the silhouette of part of the points stands for that of all", "[cluster]") {
+  const Dataset data = blob_points({.points = 3001, .k = 4, .spread = 3});
+  const Partition& groups = data.attribute("group").codes;
+  const std::vector<std::uint32_t> sizes = group_sizes(groups);
+  double expected = 0;
+  for (NodeId point = 0; point < groups.size(); ++point) {
+    std::vector<double> means(4);
+    for (NodeId other = 0; other < groups.size(); ++other)
+      means[groups[other]] += std::sqrt(gap(data.points, point, data.points, other)) /
+                              (sizes[groups[other]] - (groups[other] == groups[point] ? 1 : 0));
+    const double inside = std::exchange(means[groups[point]], INFINITY), outside = std::ranges::min(means);
+    expected += (outside - inside) / std::max(inside, outside) / 3001;
+  }
+  CHECK_THAT(Silhouettes(TiledCloud(data.points)).mean(groups), WithinAbs(expected, 0.01));
+}
+
+TEST_CASE("a series of k-means gives the same in any order", "[cluster]") {
+  const Dataset data = blob_points({.points = 400, .k = 20, .spread = 0.3});
+  const TiledCloud cloud(data.points);
+  KMeansSeries rising(cloud, 20, 1), falling(cloud, 20, 1);
+  const Partition few = rising.groups(7, 3, {}), many = falling.groups(20, 1, {});
+  CHECK(falling.groups(7, 3, {.threads = 2}) == few);
+  CHECK(rising.groups(20, 1, {}) == many);
+  CHECK(agreement(data, many) == 1);
 }
 
 TEST_CASE("each step of a mixture raises the likelihood", "[cluster]") {
