@@ -1,6 +1,7 @@
 #include "cluster/mixture.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <utility>
@@ -10,10 +11,77 @@
 #include "base/text.hpp"
 #include "cluster/cloud.hpp"
 #include "linalg/dense.hpp"
+#include "linalg/exponentials.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/wide.hpp"
 
 namespace mesoscope {
 namespace {
+
+/// So many points are taken at once, with a row for each axis or component.
+constexpr std::size_t batch = 32;
+
+[[gnu::always_inline]] inline double batch_dot(const double* first, const double* second) {
+  Doubles sum{};
+  for (std::size_t at = 0; at < batch; at += 4) sum += wide(first + at) * wide(second + at);
+  return lane_sum(sum);
+}
+
+/// A batch times a lower triangle, or times the diagonal that a single row stands for.
+MESOSCOPE_WIDE void whiten_batch(const double* __restrict whitener, bool diagonal, std::size_t size,
+                                 const double* __restrict points, double* __restrict out) {
+  for (std::size_t axis = 0; axis < size; ++axis) {
+    const double* row = diagonal ? whitener : whitener + axis * size;
+    double sums[batch] = {};
+    for (std::size_t other = diagonal ? axis : 0; other <= axis; ++other)
+      add_multiple(sums, row[other], points + other * batch, batch);
+    std::copy_n(sums, batch, out + axis * batch);
+  }
+}
+
+/// Writes the logarithm of a component's density at each whitened point, and notes where it is the highest
+/// yet.
+MESOSCOPE_WIDE void weigh_batch(const double* points, const double* precisions, const double* centre,
+                                std::size_t size, double constant, double component, double* logs,
+                                double* highest, double* leaders) {
+  for (std::size_t at = 0; at < batch; at += 4) {
+    Doubles squares{};
+    for (std::size_t axis = 0; axis < size; ++axis) {
+      const Doubles gaps = wide(points + axis * batch + at) - centre[axis];
+      squares += gaps * gaps;
+    }
+    const Doubles own = wide(logs + at) = constant - 0.5 * wide(precisions + at) * squares;
+    wide(leaders + at) = own > wide(highest + at) ? component + Doubles{} : wide(leaders + at);
+    wide(highest + at) = own > wide(highest + at) ? own : wide(highest + at);
+  }
+}
+
+/// Turns logarithms into shares of the highest, and adds those to `totals`; unless all are negligible.
+MESOSCOPE_WIDE bool share_batch(double* __restrict logs, const double* __restrict highest,
+                                double* __restrict totals) {
+  std::int64_t notable = 0;
+  for (std::size_t at = 0; at < batch; ++at) notable |= (logs[at] -= highest[at]) > -20;
+  if (notable == 0) return false;
+  exponentiate(logs, batch);
+  add_multiple(totals, 1, logs, batch);
+  return true;
+}
+
+/// Adds up the weighted points, and their squares; if `full`, the lower triangle of their outer products.
+/// Returns the sum of the weights.
+MESOSCOPE_WIDE double add_moments(const double* __restrict points, const double* __restrict shares,
+                                  const double* __restrict factors, std::size_t size, bool full, double* sums,
+                                  double* squares) {
+  double masses[batch], weighted[batch];
+  for (std::size_t at = 0; at < batch; ++at) masses[at] = shares[at] * factors[at];
+  for (std::size_t axis = 0; axis < size; ++axis) {
+    sums[axis] += batch_dot(masses, points + axis * batch);
+    for (std::size_t at = 0; at < batch; ++at) weighted[at] = masses[at] * points[axis * batch + at];
+    for (std::size_t other = full ? 0 : axis; other <= axis; ++other)
+      squares[(full ? axis * size : 0) + other] += batch_dot(weighted, points + other * batch);
+  }
+  return batch_dot(shares, factors);
+}
 
 /// Each pass over the points both weighs them and adds up what the next Gaussians need, so the weights of
 /// points in components are never stored.
@@ -36,8 +104,10 @@ class Fit {
         whiteners_(k_),
         centres_(k_, size_),
         constants_(k_),
-        logs_(k_),
-        scratch_(size_) {
+        order_(group_members(start).nodes),
+        batches_(padded(points.rows, batch) / batch, (size_ + 1) * batch),
+        shares_(k_, batch),
+        whitened_(size_, batch) {
     model_ = {.covariance = options.covariance,
               .groups = {start.begin(), start.end()},
               .weights = counts_,
@@ -46,12 +116,18 @@ class Fit {
     if (tied_) scatter_ = Matrix(size_, size_);
     for (std::size_t point = 0; point < points.rows; ++point) {
       const double* x = cloud_.points.row(point).data();
-      add(point, start[point], 1);
       if (tied_) add_outer(scatter_.values.data(), precision(point), x);
       for (std::size_t axis = 0; axis < size_; ++axis) ridges_[axis] += x[axis] * x[axis] / points.rows;
       if (!options.precisions.empty())
         shared_log_ += 0.5 * static_cast<double>(size_) * math::log(precision(point));
     }
+    for (std::size_t place = 0; place < order_.size(); ++place) {
+      double* lane = &batches_(place / batch, place % batch);
+      lane[0] = precision(order_[place]);
+      for (std::size_t axis = 0; axis < size_; ++axis)
+        lane[(axis + 1) * batch] = cloud_.points(order_[place], axis);
+    }
+    for (std::size_t index = 0; index < batches_.rows; ++index) add_start(index, start);
     // A constant column borrows the others' variance.
     for (double& ridge : ridges_)
       ridge = options.ridge * (ridge > 1e-24 * cloud_.variance + 1e-200 ? ridge
@@ -95,14 +171,32 @@ class Fit {
   void add_outer(double* to, double factor, const double* x) const {
     for (std::size_t row = 0; row < size_; ++row) add_multiple(to + row * size_, factor * x[row], x, row + 1);
   }
-  void add(std::size_t point, std::size_t group, double share) {
-    const double* x = cloud_.points.row(point).data();
-    const double mass = share * precision(point);
-    counts_[group] += share;
-    masses_[group] += mass;
-    add_multiple(&sums_(group, 0), mass, x, size_);
-    if (full_) return add_outer(&squares_(group, 0), mass, x);
-    for (std::size_t axis = 0; axis < size_; ++axis) squares_(group, axis) += mass * x[axis] * x[axis];
+  std::span<const NodeId> members(std::size_t index) const {
+    return std::span(order_).subspan(index * batch, std::min(batch, order_.size() - index * batch));
+  }
+
+  /// Adds a batch to the components in `present_`, by each point's `shares_` times its scale.
+  void add(std::size_t index, const std::array<double, batch>& scales) {
+    std::array<double, batch> factors{};
+    for (std::size_t at = 0; at < batch; ++at) factors[at] = scales[at] * batches_(index, at);
+    for (const std::size_t group : present_) {
+      counts_[group] += dot(&shares_(group, 0), scales.data(), batch);
+      masses_[group] += add_moments(&batches_(index, batch), &shares_(group, 0), factors.data(), size_, full_,
+                                    &sums_(group, 0), &squares_(group, 0));
+    }
+  }
+
+  void add_start(std::size_t index, std::span<const GroupId> start) {
+    std::array<double, batch> scales{};
+    present_.clear();
+    for (std::size_t at = 0; const NodeId point : members(index)) {
+      const auto group = static_cast<std::size_t>(start[point]);
+      if (present_.empty() || present_.back() != group)
+        std::ranges::fill(shares_.row(present_.emplace_back(group)), 0);
+      shares_(group, at) = scales[at] = 1;
+      ++at;
+    }
+    add(index, scales);
   }
 
   Matrix covariance_of(std::size_t group) const {
@@ -142,12 +236,9 @@ class Fit {
   }
 
   void whiten(const Matrix& whitener, const double* x, double* out) const {
-    if (whitener.rows == 1) {
-      for (std::size_t axis = 0; axis < size_; ++axis) out[axis] = whitener.values[axis] * x[axis];
-    } else {
-      for (std::size_t axis = 0; axis < size_; ++axis)
-        out[axis] = dot(whitener.row(axis).data(), x, axis + 1);
-    }
+    for (std::size_t axis = 0; axis < size_; ++axis)
+      out[axis] =
+          whitener.rows == 1 ? whitener.values[axis] * x[axis] : dot(whitener.row(axis).data(), x, axis + 1);
   }
 
   void maximise() {
@@ -171,33 +262,40 @@ class Fit {
     for (auto* values : {&counts_, &masses_, &sums_.values, &squares_.values}) std::ranges::fill(*values, 0);
   }
 
-  [[gnu::noinline]] double weigh(std::size_t point) {
-    std::size_t best = 0;
+  [[gnu::noinline]] double weigh(std::size_t index) {
+    std::array<double, batch> highest{}, leaders{}, totals{}, scales{};
+    highest.fill(-INFINITY);
     for (std::size_t group = 0; group < k_; ++group) {
-      if (!tied_ || group == 0) whiten(whiteners_[group], cloud_.points.row(point).data(), scratch_.data());
-      logs_[group] = constants_[group] -
-                     0.5 * precision(point) * squared_distance(scratch_.data(), &centres_(group, 0), size_);
-      if (logs_[group] > logs_[best]) best = group;
+      if (!tied_ || group == 0)
+        whiten_batch(whiteners_[group].values.data(), whiteners_[group].rows == 1, size_,
+                     &batches_(index, batch), whitened_.values.data());
+      weigh_batch(whitened_.values.data(), &batches_(index, 0), &centres_(group, 0), size_, constants_[group],
+                  static_cast<double>(group), &shares_(group, 0), highest.data(), leaders.data());
     }
-    model_.groups[point] = static_cast<GroupId>(best);
-    const double top = logs_[best];
-    double sum = 0;
-    for (double& value : logs_)
-      sum += value = value == top ? 1 : value > top - 20 ? math::exp(value - top) : 0;
+    present_.clear();
     for (std::size_t group = 0; group < k_; ++group) {
-      if (logs_[group] > 0) add(point, group, logs_[group] / sum);
+      if (share_batch(&shares_(group, 0), highest.data(), totals.data())) present_.push_back(group);
     }
-    const double doubt = math::log(sum);
+    double sum = 0, product = 1;
+    for (std::size_t at = 0; const NodeId point : members(index)) {
+      model_.groups[point] = static_cast<GroupId>(leaders[at]);
+      sum += highest[at];
+      product *= totals[at];
+      scales[at] = 1 / totals[at];
+      ++at;
+    }
+    add(index, scales);
+    const double doubt = math::log(product);
     model_.doubt += doubt;
-    return top + doubt;
+    return sum + doubt;
   }
 
   double expect() {
     double log_likelihood = shared_log_;
     model_.doubt = 0;
-    for (std::size_t point = 0; point < cloud_.points.rows; ++point) {
-      if (point % 64 == 0) context_.checkpoint();
-      log_likelihood += weigh(point);
+    for (std::size_t index = 0; index < batches_.rows; ++index) {
+      context_.checkpoint();
+      log_likelihood += weigh(index);
     }
     return log_likelihood;
   }
@@ -213,7 +311,11 @@ class Fit {
   std::vector<double> ridges_;
   std::vector<Matrix> whiteners_;
   Matrix centres_;  ///< The means, whitened.
-  std::vector<double> constants_, logs_, scratch_;
+  std::vector<double> constants_;
+  std::vector<NodeId> order_;  ///< By their first groups, so that most components have no part in a batch.
+  Matrix batches_;             ///< A row for each: the precisions, and then each axis.
+  Matrix shares_, whitened_;
+  std::vector<std::size_t> present_;  ///< The components with a part in the batch at hand.
   double shared_log_ = 0;
   Mixture model_;
 };

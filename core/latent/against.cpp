@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "figure/charts.hpp"
+#include "spectral/spectrum.hpp"
 
 namespace mesoscope::latent {
 namespace {
@@ -13,9 +14,7 @@ constexpr std::size_t most_panels = 6;
 constexpr std::size_t most_categories = 30;
 
 double correlation(std::span<const double> x, std::span<const double> y) {
-  const auto count = static_cast<double>(x.size());
-  const double mean_x = std::accumulate(x.begin(), x.end(), 0.0) / count;
-  const double mean_y = std::accumulate(y.begin(), y.end(), 0.0) / count;
+  const double mean_x = mean_of(x), mean_y = mean_of(y);
   double xx = 0, xy = 0, yy = 0;
   for (std::size_t at = 0; at < x.size(); ++at) {
     xx += (x[at] - mean_x) * (x[at] - mean_x);

@@ -2,47 +2,47 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/math.hpp"
 #include "base/text.hpp"
+#include "latent/log_product.hpp"
 #include "linalg/dense.hpp"
+#include "linalg/exponentials.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/multiply.hpp"
+#include "linalg/wide.hpp"
 
 namespace mesoscope::latent {
 namespace {
 
 constexpr double most_message_numbers = 2e8;
 /// A moment below this is passed over, which makes a sure message cost one row and not all of them.
-constexpr float negligible = 1e-7F;
+constexpr double negligible = 1e-7;
 /// No pair of states is ever ruled out, so that every factor can be divided out again.
 constexpr double least_coupling = 1e-6;
 
-/// Scales the values to add up to 1, and returns what they added up to.
+MESOSCOPE_WIDE void multiply_in(double* __restrict belief, const double* __restrict factor,
+                                const double* __restrict field, std::size_t states) {
+  for (std::size_t state = 0; state < states; ++state)
+    belief[state] = std::max(belief[state] * factor[state] * field[state], 1e-280);
+}
+
+/// Replaces each row of factors by the belief without it.
+MESOSCOPE_WIDE void divide_out(const double* __restrict belief, double* __restrict factors, std::size_t rows,
+                               std::size_t states) {
+  for (; rows > 0; --rows, factors += states) {
+    for (std::size_t state = 0; state < states; ++state) factors[state] = belief[state] / factors[state];
+  }
+}
+
+}  // namespace
+
 double normalise(std::span<double> values) {
-  const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+  const double sum = sum_of(values.data(), values.size());
   multiply_by(values.data(), 1 / sum, values.size());
   return sum;
 }
-
-/// The logarithm of a long product, with few calls of `log`.
-class LogProduct {
- public:
-  void times(double factor) {
-    product_ *= factor;
-    if (product_ > 1e-150 && product_ < 1e150) return;
-    logarithm_ = value();
-    product_ = 1;
-  }
-  double value() const { return logarithm_ + math::log(product_); }
-
- private:
-  double product_ = 1, logarithm_ = 0;
-};
-
-}  // namespace
 
 Beliefs::Beliefs(const Graph& graph, RateModel model, Matrix start)
     : graph_(graph),
@@ -51,12 +51,14 @@ Beliefs::Beliefs(const Graph& graph, RateModel model, Matrix start)
       states_(model_.basis.rows),
       terms_(model_.basis.columns),
       identity_(model_.basis.values == identity_matrix(states_).values),
+      sparse_(identity_ && terms_ > 16),
       polynomials_(transposed(model_.basis)),
       ties_(terms_, terms_),
       volumes_(terms_),
       belief_(states_),
-      cavity_(states_),
-      moments_(terms_) {
+      field_(states_),
+      moments_(terms_),
+      own_ties_(terms_, terms_) {
   const Adjacency& rows = graph.out;
   if (2.0 * graph.edge_count * static_cast<double>(terms_) > most_message_numbers) {
     throw DataError(concat("Belief propagation on ", counted(graph.edge_count, "edge"), " has room for ",
@@ -76,8 +78,9 @@ Beliefs::Beliefs(const Graph& graph, RateModel model, Matrix start)
   }
   for (NodeId node = 0; node < graph.node_count(); ++node) {
     std::vector<double> heard(terms_);
-    for (std::size_t at = rows.offsets[node] * terms_; at < rows.offsets[node + 1] * terms_; ++at)
-      heard[at % terms_] += messages_[at];
+    for (std::uint32_t entry = rows.offsets[node]; entry < rows.offsets[node + 1]; ++entry) {
+      for (std::size_t term = 0; term < terms_; ++term) heard[term] += messages_[entry * terms_ + term];
+    }
     take_moments(chances_.row(node).data(), moments_.data());
     for (std::size_t term = 0; term < terms_; ++term)
       add_multiple(ties_.row(term).data(), heard[term], moments_.data(), terms_);
@@ -86,13 +89,40 @@ Beliefs::Beliefs(const Graph& graph, RateModel model, Matrix start)
   refit_couplings();
 }
 
-void Beliefs::take_moments(const double* chances, double* moments) const {
+void Beliefs::take_moments(const double* chances, double* moments, std::size_t rows) const {
   if (identity_) {
-    std::copy_n(chances, terms_, moments);
-    return;
+    std::copy_n(chances, rows * terms_, moments);
+  } else {
+    multiply({rows, states_, terms_}, {chances, states_}, {model_.basis.values.data(), terms_}, moments,
+             terms_);
   }
-  for (std::size_t term = 0; term < terms_; ++term)
-    moments[term] = dot(chances, polynomials_.row(term).data(), states_);
+}
+
+void Beliefs::hear(std::size_t degree) {
+  if (!sparse_)
+    return multiply({degree, terms_, states_}, {heard_.data(), terms_}, {rates_.values.data(), states_},
+                    factors_.data(), states_);
+  std::fill_n(factors_.begin(), degree * states_, 0);
+  for (std::size_t tie = 0; tie < degree; ++tie) {
+    for (std::size_t term = 0; term < terms_; ++term) {
+      if (const double heard = heard_[tie * terms_ + term]; heard > negligible)
+        add_multiple(&factors_[tie * states_], heard, rates_.row(term).data(), states_);
+    }
+  }
+}
+
+void Beliefs::count_ties(std::size_t degree) {
+  if (!sparse_) {
+    multiply({terms_, degree, terms_}, {heard_.data(), 1, terms_}, {told_.data(), terms_},
+             own_ties_.values.data(), terms_);
+    return add_multiple(ties_.values.data(), 1, own_ties_.values.data(), terms_ * terms_);
+  }
+  for (std::size_t tie = 0; tie < degree; ++tie) {
+    for (std::size_t term = 0; term < terms_; ++term) {
+      if (const double heard = heard_[tie * terms_ + term]; heard > negligible)
+        add_multiple(ties_.row(term).data(), heard, &told_[tie * terms_], terms_);
+    }
+  }
 }
 
 void Beliefs::refit_couplings() {
@@ -112,51 +142,52 @@ void Beliefs::refit_couplings() {
   const std::uint32_t first = graph_.out.offsets[node], degree = graph_.out.degree(node);
   const std::span<double> chances = chances_.row(node);
 
+  if (factors_.size() <= degree * states_) {
+    factors_.resize((degree + 1) * states_);
+    heard_.resize((degree + 1) * terms_);
+    told_.resize(heard_.size());
+  }
+  // The answers go all over memory, so their places are sent for now.
+  for (std::size_t tie = 0; tie < degree; ++tie) {
+    __builtin_prefetch(&messages_[opposites_[first + tie] * terms_]);
+    __builtin_prefetch(&messages_[(opposites_[first + tie] + 1) * terms_ - 1]);
+  }
+
   // The pairs that are not tied, in the mean field of all nodes.
-  std::ranges::fill(cavity_, 0);
-  for (std::size_t term = 0; term < terms_; ++term)
-    add_multiple(cavity_.data(), 0.5 * volumes_[term] / graph_.edge_count, rates_.row(term).data(), states_);
-  const double least = std::ranges::min(cavity_);
+  multiply({1, terms_, states_}, {volumes_.data(), terms_}, {rates_.values.data(), states_}, field_.data(),
+           states_);
+  multiply_by(field_.data(), 0.5 / graph_.edge_count, states_);
+  const double least = std::ranges::min(field_);
   // Each tie brings its share of the field, so that a hub's product stays within the range of a double.
-  for (double& field : cavity_) field = math::exp(std::max(-30.0, least - field));
+  for (double& field : field_) field = std::max(-30.0, least - field);
+  exponentiate(field_.data(), states_);
   std::ranges::copy(model_.priors.row(model_.kinds[node]), belief_.begin());
 
+  std::copy_n(messages_.data() + first * terms_, degree * terms_, heard_.data());
+  hear(degree);
   LogProduct weight;
-  factors_.assign(degree * states_, 0);
   for (std::size_t tie = 0; tie < degree; ++tie) {
-    const float* heard = &messages_[(first + tie) * terms_];
-    double* factor = &factors_[tie * states_];
-    for (std::size_t term = 0; term < terms_; ++term) {
-      if (heard[term] > negligible) add_multiple(factor, heard[term], rates_.row(term).data(), states_);
-    }
-    for (std::size_t state = 0; state < states_; ++state)
-      belief_[state] = std::max(belief_[state] * factor[state] * cavity_[state], 1e-280);
+    multiply_in(belief_.data(), &factors_[tie * states_], field_.data(), states_);
     if (tie % 4 == 3) weight.times(normalise(belief_));
   }
   weight.times(normalise(belief_));
 
-  LogProduct edge_weights;
-  for (std::size_t tie = 0; tie < degree; ++tie) {
-    const float* heard = &messages_[(first + tie) * terms_];
-    const double* factor = &factors_[tie * states_];
-    for (std::size_t state = 0; state < states_; ++state) cavity_[state] = belief_[state] / factor[state];
-    take_moments(cavity_.data(), moments_.data());
-    for (std::size_t term = 0; term < terms_; ++term) {
-      if (heard[term] > negligible)
-        add_multiple(ties_.row(term).data(), heard[term], moments_.data(), terms_);
-    }
-    edge_weights.times(normalise(moments_));
-    std::ranges::copy(moments_, &messages_[opposites_[first + tie] * terms_]);
-  }
-  gain_ += weight.value() - degree * least + 0.5 * edge_weights.value();
-
+  // One more row, for the change in the node's chances, has its moments taken with the rest.
+  divide_out(belief_.data(), factors_.data(), degree, states_);
   for (std::size_t state = 0; state < states_; ++state) {
-    cavity_[state] = belief_[state] - chances[state];
-    change_ += std::abs(cavity_[state]);
+    change_ += std::abs(factors_[degree * states_ + state] = belief_[state] - chances[state]);
     chances[state] = belief_[state];
   }
-  take_moments(cavity_.data(), moments_.data());
-  add_multiple(volumes_.data(), degree, moments_.data(), terms_);
+  take_moments(factors_.data(), told_.data(), degree + 1);
+  add_multiple(volumes_.data(), degree, &told_[degree * terms_], terms_);
+  count_ties(degree);
+  LogProduct edge_weights;
+  for (std::size_t tie = 0; tie < degree; ++tie) {
+    const std::span<double> told(&told_[tie * terms_], terms_);
+    edge_weights.times(normalise(told));
+    std::ranges::copy(told, &messages_[opposites_[first + tie] * terms_]);
+  }
+  gain_ += weight.value() - degree * least + 0.5 * edge_weights.value();
 }
 
 void Beliefs::sweep(const Context& context) {

@@ -45,7 +45,9 @@ class Beliefs {
 
  private:
   void update(NodeId node);
-  void take_moments(const double* chances, double* moments) const;
+  void take_moments(const double* chances, double* moments, std::size_t rows = 1) const;
+  void hear(std::size_t degree);
+  void count_ties(std::size_t degree);
   void refit_couplings();
 
   const Graph& graph_;
@@ -53,15 +55,21 @@ class Beliefs {
   Matrix chances_;
   std::size_t states_, terms_;
   bool identity_;
+  bool sparse_;                           ///< With many groups, most messages rule out nearly all of them.
   Matrix polynomials_;                    ///< The basis with one row a term.
   std::vector<std::uint32_t> opposites_;  ///< Where each entry of the rows stands in its neighbour's row.
   std::vector<float> messages_;           ///< For each entry, what the neighbour tells the row's node.
   Matrix rates_;                          ///< Σ_j B_j(x) c_jk, with one row for each k.
   Matrix ties_;                           ///< The expected ends of edges under each pair of terms.
   std::vector<double> volumes_;           ///< Σ_u k_u times the moments of u's chances.
-  std::vector<double> factors_, belief_, cavity_, moments_;
+  std::vector<double> belief_, field_, moments_;
+  std::vector<double> heard_, factors_, told_;  ///< A row for each tie of the node at hand.
+  Matrix own_ties_;
   double gain_ = 0, last_gain_ = INFINITY, change_ = 1;
 };
+
+/// Scales the values to add up to 1, and returns what they added up to.
+double normalise(std::span<double> values);
 
 /// The Bernstein polynomials of a degree, with one row for each of the points of [0, 1].
 [[nodiscard]] Matrix bernstein_basis(std::span<const double> points, int degree);

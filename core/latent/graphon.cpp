@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <mutex>
 #include <utility>
 
 #include "base/math.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "figure/charts.hpp"
 #include "latent/against.hpp"
@@ -30,9 +31,9 @@ std::vector<std::vector<double>> starting_orders(const Graph& graph, const Conte
     scale[node] = 1 / std::sqrt(graph.degree(node) + 0.5 * graph.edge_count / count);
   const EigenPairs pairs = leading_eigenpairs(
       sparse_operator({graph.out, scale}, context),
-      {.count = 4, .order = EigenOrder::magnitude, .tolerance = 1e-3, .most_products = 400}, context);
+      {.count = 3, .order = EigenOrder::magnitude, .tolerance = 1e-3, .most_products = 400}, context);
   std::vector<std::vector<double>> orders;
-  for (std::uint32_t row = 1; row < std::min(pairs.vectors.rows, 3U); ++row) {
+  for (std::uint32_t row = 1; row < pairs.vectors.rows; ++row) {
     std::vector<double>& order = orders.emplace_back(count);
     for (NodeId node = 0; node < count; ++node) order[node] = pairs.vectors(row, node) * scale[node];
   }
@@ -56,7 +57,7 @@ Matrix chances_around(std::span<const double> order, const Quadrature& rule) {
       const double distance = (rule.points[point] - (ranks[node] + 0.5) / chances.rows) / 0.1;
       row[point] = rule.weights[point] * math::exp(-0.5 * distance * distance);
     }
-    multiply_by(row.data(), 1 / std::accumulate(row.begin(), row.end(), 0.0), row.size());
+    normalise(row);
   }
   return chances;
 }
@@ -124,11 +125,17 @@ Result infer_graphon(const Dataset& data, const GraphonOptions& options, const C
 
   context.progress(0, "Ordering the nodes");
   std::optional<Beliefs> best;
-  for (const std::vector<double>& order : starting_orders(graph, context.part(0, 0.1))) {
-    Beliefs trial(graph, model, chances_around(order, rule));
+  const std::vector<std::vector<double>> orders = starting_orders(graph, context.part(0, 0.1));
+  std::size_t winner = 0;
+  std::mutex mutex;
+  parallel_for(context, orders.size(), [&](std::size_t start) {
+    Beliefs trial(graph, model, chances_around(orders[start], rule));
     for (int done = 0; done < trial_sweeps; ++done) trial.sweep(context);
-    if (!best || trial.gain() > best->gain()) best.emplace(std::move(trial));
-  }
+    const std::lock_guard lock(mutex);
+    if (best && std::pair(-trial.gain(), start) > std::pair(-best->gain(), winner)) return;
+    best.emplace(std::move(trial));
+    winner = start;
+  });
   // The surface goes on sharpening for hundreds of sweeps after the positions have stopped moving.
   for (int done = 0; done < options.sweeps && !best->settled(); ++done) {
     context.progress(0.3 + 0.6 * done / options.sweeps, "Passing messages");

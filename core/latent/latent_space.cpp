@@ -95,7 +95,7 @@ Space fit_space(const Graph& graph, const SpaceOptions& options, Random& random,
   for (int iteration = 0; iteration < options.iterations; ++iteration) {
     const double done = static_cast<double>(iteration) / options.iterations;
     context.progress(done, "Placing the nodes");
-    const Slope slope = likelihood_slope(graph, space, random);
+    const Slope slope = likelihood_slope(graph, space, random, context);
     // The prior takes its width from the positions. It holds in the nodes that no tie holds.
     const double variance = std::max(1.0, dot(coordinates.data(), coordinates.data(), coordinates.size()) /
                                               static_cast<double>(coordinates.size()));

@@ -1,12 +1,14 @@
 #include "latent/metadata_prior.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <ranges>
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "blockmodel/inference.hpp"
 #include "blockmodel/verdict.hpp"
@@ -200,9 +202,12 @@ Result infer_with_metadata(const Dataset& data, const MetadataOptions& options, 
   const Priors blind(make_attribute("", Partition(start.size(), 0)));
   const auto better_of = [&](const Partition& first, const Partition& second, const Priors& used,
                              const Context& stage) {
-    Trial one = refine(plain.graph, first, k, used, options.sweeps, stage.part(0, 0.5));
-    Trial other = refine(plain.graph, second, k, used, options.sweeps, stage.part(0.5, 1));
-    return other.evidence > one.evidence ? other : one;
+    std::array<Trial, 2> trials;
+    parallel_for(stage, trials.size(), [&](std::size_t index) {
+      trials[index] = refine(plain.graph, index == 0 ? first : second, k, used, options.sweeps,
+                             index == 0 ? stage.part(0, 0.5) : stage.part(0.5, 1));
+    });
+    return std::move(trials[trials[1].evidence > trials[0].evidence ? 1 : 0]);
   };
   // Groups too faint to shorten the description may still show in the eigenvectors, or in the metadata.
   const Partition spectral = k == 1 ? start : spectral_groups(plain, k, context.part(0.2, 0.3));

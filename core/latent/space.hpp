@@ -27,7 +27,8 @@ struct Slope {
 };
 /// The graph must be simple. On more than a few hundred nodes these are unbiased estimates from a sample of
 /// the pairs, in time linear in the edges.
-[[nodiscard]] Slope likelihood_slope(const Graph& graph, const Space& space, Random& random);
+[[nodiscard]] Slope likelihood_slope(const Graph& graph, const Space& space, Random& random,
+                                     const Context& context = {});
 [[nodiscard]] double log_likelihood(const Graph& graph, const Space& space, Random& random);
 /// The pairs of nodes at distances from 0 to `width`, from there to twice that, and so on.
 [[nodiscard]] std::vector<double> pairs_by_distance(const Matrix& positions, double width, std::size_t bins,

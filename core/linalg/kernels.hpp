@@ -35,6 +35,9 @@ inline void store_lanes(double* to, Lanes lanes) { std::memcpy(to, &lanes, sizeo
   return sum[0] + sum[1] + (index < size ? term(a[index], b[index]) : 0);
 }
 
+[[nodiscard]] inline double sum_of(const double* values, std::size_t size) {
+  return sum_over(values, values, size, [](auto value, auto) { return value; });
+}
 [[nodiscard]] inline double dot(const double* a, const double* b, std::size_t size) {
   return sum_over(a, b, size, [](auto x, auto y) { return x * y; });
 }

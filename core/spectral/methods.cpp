@@ -66,7 +66,8 @@ std::vector<Method> embedding_methods(const Papers& papers) {
                            "networks. Proceedings of KDD, 855.",
                            "10.1145/2939672.2939754"}},
            .departures = "The walks are shorter and the dimensions fewer than the paper's, directions are "
-                         "ignored, and one draw of negatives serves a whole window. The positions are turned "
+                         "ignored, and a window shares one draw of negatives and is learnt in one step. The "
+                         "positions are turned "
                          "to their principal axes, and one fewer of those than there are groups is "
                          "clustered. The number of groups is chosen as for the spectral methods.",
            .requirements = {needs_edges, needs_no_negative_weights}},

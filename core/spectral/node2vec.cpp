@@ -1,103 +1,94 @@
 #include "spectral/node2vec.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/math.hpp"
+#include "base/parallel.hpp"
+#include "spectral/skip_gram.hpp"
 
 namespace mesoscope {
 namespace {
 
-using Floats = float __attribute__((vector_size(16), aligned(4)));
+/// A batch of walks, with all else that is random in learning from them.
+struct Walks {
+  std::vector<NodeId> nodes;
+  std::vector<std::uint32_t> spans;  ///< How far the window reaches at each place.
+  std::vector<NodeId> negatives;     ///< One draw serves a whole window.
+  double done = 0;                   ///< The share of all walks that came before.
+};
 
-/// Each update builds on the last, and sharing them among threads would make the answer depend on timing.
-class SkipGram {
+class WalkSource {
  public:
-  SkipGram(const Graph& graph, const Node2VecOptions& options, Random& random)
-      : options_(options),
+  WalkSource(const Graph& graph, const Node2VecOptions& options, int rounds, Random random)
+      : graph_(graph),
+        options_(options),
+        walker_(graph, options.p, options.q),
         random_(random),
-        width_((options.dimensions + 3) / 4),
-        inputs_(4 * width_ * graph.node_count()),
-        outputs_(inputs_.size()),
-        change_(4 * width_),
-        negatives_(options.negatives) {
-    for (std::size_t at = 0; at < inputs_.size(); ++at) {
-      if (std::cmp_less(at % (4 * width_), options.dimensions))
-        inputs_[at] = static_cast<float>(random.uniform(-0.5, 0.5) / options.dimensions);
-    }
-    for (std::size_t bin = 0; bin < logistic_.size(); ++bin)
-      logistic_[bin] =
-          static_cast<float>(1 / (1 + math::exp(reach - (static_cast<double>(bin) + 0.5) / bins_per_unit)));
+        total_(std::uint64_t{graph.node_count()} * rounds) {
     // Negatives are drawn by degree to the power 3/4 (Mikolov and others, NIPS 2013).
     for (NodeId node = 0; node < graph.node_count(); ++node)
       pool_.insert(pool_.end(), std::lround(math::pow(graph.degree(node), 0.75)), node);
   }
 
-  [[gnu::noinline]] void learn(std::span<const NodeId> walk, float rate) {
-    for (std::size_t at = 0; at < walk.size(); ++at) {
-      // One draw of negatives serves a whole window, which keeps them in the cache.
-      for (NodeId& negative : negatives_) negative = pool_[random_.below(pool_.size())];
-      const std::size_t span = 1 + random_.below(options_.window);
-      for (std::size_t other = at - std::min(at, span); other < std::min(walk.size(), at + span + 1);
-           ++other) {
-        if (other == at) continue;
-        Floats* input = row(inputs_, walk[other]);
-        std::ranges::fill(change_, 0);
-        pull(input, walk[at], 1, rate);
-        for (const NodeId negative : negatives_) {
-          if (negative != walk[at]) pull(input, negative, 0, rate);
-        }
-        for (std::size_t lane = 0; lane < width_; ++lane) input[lane] += row(change_, 0)[lane];
-      }
+  /// Empty at the end.
+  [[gnu::noinline]] Walks next() {
+    const std::size_t length = options_.walk_length;
+    Walks walks{.done = static_cast<double>(drawn_) / static_cast<double>(total_)};
+    // The rate of learning falls from one batch to the next, so there must be many.
+    const std::uint64_t most =
+        std::max<std::uint64_t>(1, std::min<std::uint64_t>(total_ / 200, 8192 / length));
+    for (; drawn_ < total_ && walks.nodes.size() < most * length; ++drawn_) {
+      if (drawn_ % graph_.node_count() == 0) starts_ = random_.permutation(graph_.node_count());
+      const NodeId start = starts_[drawn_ % graph_.node_count()];
+      if (graph_.degree(start) > 0) walks.nodes.insert(walks.nodes.end(), length, start);
     }
-  }
-
-  Matrix positions() const {
-    Matrix matrix(inputs_.size() / (4 * width_), options_.dimensions);
-    for (std::size_t node = 0; node < matrix.rows; ++node)
-      std::copy_n(&inputs_[4 * width_ * node], matrix.columns, &matrix(node, 0));
-    return matrix;
+    // The walks take each step together, so that none waits for memory alone.
+    for (std::size_t step = 1; step < length; ++step) {
+      for (std::size_t at = step; at < walks.nodes.size(); at += length)
+        walks.nodes[at] =
+            walker_.step(walks.nodes[at - std::min<std::size_t>(step, 2)], walks.nodes[at - 1], random_);
+    }
+    walks.spans.resize(walks.nodes.size());
+    for (std::uint32_t& span : walks.spans) span = 1 + random_.below(options_.window);
+    walks.negatives.resize(walks.nodes.size() * options_.negatives);
+    for (NodeId& negative : walks.negatives) negative = pool_[random_.below(pool_.size())];
+    return walks;
   }
 
  private:
-  static constexpr float reach = 8;
-  static constexpr float bins_per_unit = 64;
-
-  Floats* row(std::vector<float>& values, NodeId node) const {
-    return reinterpret_cast<Floats*>(&values[4 * width_ * node]);
-  }
-
-  void pull(const Floats* input, NodeId target, float label, float rate) {
-    Floats* output = row(outputs_, target);
-    Floats* change = row(change_, 0);
-    Floats sum{}, second{};
-    for (std::size_t lane = 0; lane + 1 < width_; lane += 2) {
-      sum += input[lane] * output[lane];
-      second += input[lane + 1] * output[lane + 1];
-    }
-    if (width_ % 2 == 1) sum += input[width_ - 1] * output[width_ - 1];
-    sum += second;
-    const float bin = ((sum[0] + sum[1]) + (sum[2] + sum[3]) + reach) * bins_per_unit;
-    const float step = rate * (label - (bin >= 2 * reach * bins_per_unit ? 1
-                                        : bin > 0                        ? logistic_[static_cast<int>(bin)]
-                                                                         : 0));
-    for (std::size_t lane = 0, width = width_; lane < width; ++lane) {
-      change[lane] += step * output[lane];
-      output[lane] += step * input[lane];
-    }
-  }
-
+  const Graph& graph_;
   const Node2VecOptions& options_;
-  Random& random_;
-  std::size_t width_;
-  std::vector<float> inputs_, outputs_, change_;
-  std::vector<NodeId> pool_, negatives_;
-  std::array<float, static_cast<std::size_t>(2 * reach * bins_per_unit)> logistic_{};
+  const BiasedWalker walker_;
+  Random random_;
+  std::uint64_t total_, drawn_ = 0;
+  std::vector<NodeId> pool_, starts_;
 };
+
+/// Each window builds on the last, and sharing them among threads would make the answer depend on timing.
+void learn(const Walks& walks, const Node2VecOptions& options, SkipGram& model, const Context& context) {
+  const auto rate = static_cast<float>(0.025 * std::max(1e-3, 1 - walks.done));
+  const std::size_t length = options.walk_length, count = options.negatives;
+  std::vector<NodeId> around;
+  for (std::size_t first = 0; first < walks.nodes.size(); first += length) {
+    context.progress(walks.done, "Learning from walks");
+    for (std::size_t at = first; at < first + length; ++at) {
+      if (at + 1 < walks.nodes.size())
+        model.expect(walks.nodes[std::min(at + options.window + 1, walks.nodes.size() - 1)],
+                     std::span(walks.negatives).subspan((at + 1) * count, count));
+      const std::size_t span = walks.spans[at];
+      around.clear();
+      for (std::size_t other = at - std::min(at - first, span);
+           other < std::min(first + length, at + span + 1); ++other) {
+        if (other != at) around.push_back(walks.nodes[other]);
+      }
+      model.learn(walks.nodes[at], around, std::span(walks.negatives).subspan(at * count, count), rate);
+    }
+  }
+}
 
 }  // namespace
 
@@ -136,21 +127,13 @@ Matrix node2vec(const Graph& graph, const Node2VecOptions& options, const Contex
     throw DataError("So many dimensions for so many nodes would take too much memory. Lower --dimensions.");
   const int rounds = options.walks.value_or(
       static_cast<int>(std::max(std::clamp(2e5 / count, 2.0, 10.0), std::min(40.0, 1000.0 / count))));
-  Random random = context.random();
-  const BiasedWalker walker(graph, options.p, options.q);
-  SkipGram model(graph, options, random);
-  std::vector<NodeId> walk(options.walk_length);
-  double done = 0;
-  for (int round = 0; round < rounds; ++round) {
-    for (const NodeId start : random.permutation(count)) {
-      const double share = done++ / rounds / count;
-      context.progress(share, "Learning from walks");
-      if (graph.degree(start) == 0) continue;
-      walk[0] = start;
-      for (std::size_t at = 1; at < walk.size(); ++at)
-        walk[at] = walker.step(walk[at > 1 ? at - 2 : 0], walk[at - 1], random);
-      model.learn(walk, static_cast<float>(0.025 * std::max(1e-3, 1 - share)));
-    }
+  SkipGram model(count, options.dimensions, context.random());
+  WalkSource source(graph, options, rounds, context.random(1));
+  for (Walks walks = source.next(), coming; !walks.nodes.empty(); walks = std::move(coming)) {
+    parallel_for(context, 2, [&](std::size_t task) {
+      if (task == 0) return learn(walks, options, model, context);
+      coming = source.next();
+    });
   }
   return model.positions();
 }

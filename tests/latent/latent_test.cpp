@@ -79,15 +79,16 @@ TEST_CASE("the quadrature integrates the Bernstein polynomials exactly", "[laten
   }
 }
 
-TEST_CASE("on two cliques the beliefs gain ln 2 an edge, less the cost of the groups", "[latent]") {
-  const Dataset data = fixtures::planted(20, 2, 1, 0, 1);
-  Matrix start(20, 2, 0.3);
-  for (NodeId node = 0; node < 20; ++node) start(node, node % 2) = 0.7;
-  Beliefs beliefs(data.graph, {identity_matrix(2), Matrix(1, 2, 0.5), Partition(20, 0)}, start);
+TEST_CASE("on k cliques the beliefs gain ln k an edge, less the cost of the groups", "[latent]") {
+  const NodeId k = GENERATE(2, 20), size = 10 * k;
+  const Dataset data = fixtures::planted(size, static_cast<GroupId>(k), 1, 0, 1);
+  Matrix start(size, k, 0.6 / k);
+  for (NodeId node = 0; node < size; ++node) start(node, node % k) += 0.4;
+  Beliefs beliefs(data.graph, {identity_matrix(k), Matrix(1, k, 1.0 / k), Partition(size, 0)}, start);
   for (int sweep = 0; sweep < 30; ++sweep) beliefs.sweep({});
   CHECK(beliefs.settled());
-  CHECK_THAT(beliefs.model().couplings(0, 0), WithinAbs(2, 1e-4));
-  CHECK_THAT(beliefs.gain(), WithinAbs((90 - 20) * std::log(2), 1e-2));
+  CHECK_THAT(beliefs.model().couplings(0, 0), WithinAbs(k, 1e-4));
+  CHECK_THAT(beliefs.gain(), WithinAbs((45 * k - size) * std::log(k), 1e-2));
 }
 
 TEST_CASE("aligned metadata raises accuracy, and random metadata does not lower it",

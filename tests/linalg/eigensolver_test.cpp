@@ -6,7 +6,9 @@
 
 #include "base/error.hpp"
 #include "linalg/eigensolver.hpp"
+#include "linalg/exponentials.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/multiply.hpp"
 #include "support/fixtures.hpp"
 
 using namespace mesoscope;
@@ -150,6 +152,46 @@ TEST_CASE("a guess saves products, and a wrong one hides nothing", "[linalg]") {
   const Matrix stale = select_rows(cold.vectors, std::vector<std::uint32_t>{1, 2});
   check_pairs(matrix, {.count = 2, .tolerance = 1e-4, .guess = &stale}, values);
   CHECK_THROWS_AS(leading_eigenpairs({10'000'000, {}}, {.count = 500}), DataError);
+}
+
+TEST_CASE("among plenty of large values, a blend of them comes cheaply", "[linalg]") {
+  std::vector<double> values(3000);
+  for (std::size_t index = 0; index < values.size(); ++index)
+    values[index] = (index < 100 ? 2 : 0) + std::cos(index) * (index < 100 ? 0.2 : 1);
+  const Operator matrix = diagonal_operator(values);
+  const EigenPairs exact = check_pairs(matrix, {.count = 20, .plenty_above = 2.19}, values);
+  const EigenPairs blend = leading_eigenpairs(matrix, {.count = 20, .plenty_above = 1.1});
+  CHECK(2 * blend.products < exact.products);
+  for (std::size_t pair = 0; pair < 20; ++pair)
+    CHECK(dot(blend.vectors.row(pair).data(), blend.vectors.row(pair).data(), 100) > 0.99);
+}
+
+TEST_CASE("products of every shape are the plain sums, to the bit", "[linalg]") {
+  Random random(6);
+  const Matrix left = random_matrix(9, 9, random), right = random_matrix(9, 19, random);
+  for (std::size_t rows = 1; rows <= 9; rows += 4) {
+    for (std::size_t columns = 1; columns <= 19; ++columns) {
+      Matrix found(9, 19), expected(9, 19);
+      multiply({rows, 7, columns}, {left.values.data(), 1, 9}, {right.values.data(), 19}, found.values.data(),
+               19);
+      for (std::size_t row = 0; row < rows; ++row) {
+        for (std::size_t at = 0; at < 7; ++at)
+          add_multiple(expected.row(row).data(), left(at, row), right.row(at).data(), columns);
+      }
+      CHECK(found.values == expected.values);
+    }
+  }
+}
+
+TEST_CASE("exponentials in bulk are those of the C library", "[linalg]") {
+  Random random(7);
+  std::vector<double> powers = {0, -1e9, 1e9};
+  while (powers.size() < 501) powers.push_back(random.uniform(-300, 300));
+  std::vector<double> values = powers;
+  exponentiate(values.data(), values.size());
+  CHECK(values[0] == 1);
+  for (std::size_t at = 0; at < values.size(); ++at)
+    CHECK(std::abs(values[at] / std::exp(std::clamp(powers[at], -300.0, 300.0)) - 1) < 2e-11);
 }
 
 TEST_CASE("the dense helpers give back what they factor", "[linalg]") {

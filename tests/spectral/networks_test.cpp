@@ -8,8 +8,10 @@
 #include "catalogue/catalogue.hpp"
 #include "generate/generator.hpp"
 #include "graph/operations.hpp"
+#include "linalg/kernels.hpp"
 #include "score/agreement.hpp"
 #include "spectral/embed.hpp"
+#include "spectral/skip_gram.hpp"
 #include "support/fixtures.hpp"
 
 using namespace mesoscope;
@@ -267,6 +269,39 @@ TEST_CASE("node2vec walks with the paper's biases, and finds planted groups", "[
   const Dataset data = generate("sbm", {{"inside", 0.4}, {"between", 0.03}});
   for (const char* clustering : {"kmeans", "gmm"})
     CHECK(judged(data, "node2vec", {{"clustering", std::string(clustering)}}).score("ari") > 0.95);
+}
+
+TEST_CASE("a window of skip-gram climbs the gradient of its likelihood", "[spectral]") {
+  constexpr std::size_t size = 75;
+  SkipGram model(12, size, Random(1));
+  Matrix inputs = model.positions(), outputs(12, size);
+  Random random(2);
+  for (int window = 0; window < 60; ++window) {
+    const std::vector<NodeId> nodes = random.permutation(12);
+    const std::span around = std::span(nodes).subspan(8),
+                    negatives = std::span(nodes).subspan(1, 1 + window % 7);
+    model.learn(nodes[0], around, negatives, 0.2F);
+    const Matrix old_inputs = inputs, old_outputs = outputs;
+    for (const NodeId node : around) {
+      for (const NodeId target : std::span(nodes).first(negatives.size() + 1)) {
+        const double* input = old_inputs.row(node).data();
+        const double* output = old_outputs.row(target).data();
+        // The model looks the chance up in steps of 1/64.
+        const double score = (std::floor(64 * dot(input, output, size)) + 0.5) / 64;
+        const double step = 0.2 * ((target == nodes[0] ? 1 : 0) - 1 / (1 + std::exp(-score)));
+        add_multiple(inputs.row(node).data(), step, output, size);
+        add_multiple(outputs.row(target).data(), step, input, size);
+      }
+    }
+  }
+  REQUIRE(std::ranges::max(inputs.values) > 0.1);
+  check_starts_with(model.positions().values, inputs.values, 2e-3);
+}
+
+TEST_CASE("more groups than eigenvalues examined are still found", "[spectral][statistical]") {
+  const Dataset data =
+      generate("sbm", {{"nodes", 2400.0}, {"k", 150.0}, {"inside", 0.8}, {"between", 0.001}});
+  for (const char* method : {"lse", "score-plus"}) CHECK(judged(data, method).score("ari") > 0.95);
 }
 
 TEST_CASE("steps are in the coordinates of the embedding, with a place for every node", "[spectral]") {

@@ -44,6 +44,19 @@ TEST_CASE("the tree finds the neighbours that all pairs give, ties included", "[
   CHECK_THROWS_AS(nearest_of_all_pairs(1'000'000, {}, 50, 9), DataError);
 }
 
+TEST_CASE("single precision loses no neighbour in many dimensions, even beside a far cloud", "[spectral]") {
+  Random random(2);
+  for (const double far : {0.0, 1e4, 1e9}) {
+    Matrix points(150, 20);
+    for (double& value : points.values) value = 0.1 * random.below(3);
+    for (NodeId point = 0; point < 150; point += 3) points(point, 0) += far;
+    const auto between = [&](NodeId a, NodeId b) {
+      return distance(Metric::l2, points.row(a), points.row(b));
+    };
+    CHECK(nearest_neighbours(points, Metric::l2, 9) == nearest_of_all_pairs(150, between, 20, 9));
+  }
+}
+
 TEST_CASE("affinities follow their kernels, alone and combined", "[spectral]") {
   Dataset data = generate("blobs", {{"points", 3.0}});
   data.points.values = {0, 1, 1, 1, 4, 2};
