@@ -166,11 +166,11 @@ void TiledCloud::squared_distances(std::span<const std::uint32_t> from, float* o
   measure_tiles(tiles_.data(), padded_count(), dimensions, rows.data(), from.size(), out);
 }
 
-float TiledCloud::highest_square(std::uint32_t point, double distance) const {
-  // Rounding moves each point by a share of its length, and then spoils the sum by a share of itself.
-  const double reach = distance / unit_ + 4 * rounding * std::sqrt(squares_[point]);
-  return static_cast<float>(std::min(1e38, reach * reach * (1 + 2.0 * (points.columns + 8) * rounding))) +
-         tiny;
+float TiledCloud::with_doubt(std::uint32_t point, float square) const {
+  // Rounding moves each point by a share of its length, and then spoils the sum by a share of itself. It may
+  // have lowered the one square and raised the other.
+  const float reach = std::sqrt(square + tiny) + 8 * rounding * std::sqrt(squares_[point]);
+  return reach * reach * (1 + 4 * static_cast<float>(points.columns + 8) * rounding);
 }
 
 TiledCloud::Centres TiledCloud::prepare(const Matrix& centres) const {

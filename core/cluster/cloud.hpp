@@ -30,8 +30,9 @@ class TiledCloud : public Cloud {
   [[nodiscard]] double unit() const { return unit_; }
   /// For each of the points `from`, writes a row of `padded_count` squared distances, in units.
   void squared_distances(std::span<const std::uint32_t> from, float* out) const;
-  /// The most that `squared_distances` can give for a pair of `point`'s that is truly within `distance`.
-  [[nodiscard]] float highest_square(std::uint32_t point, double distance) const;
+  /// If a row of `point` holds `square` for one point, the most that it can hold for any that is truly as
+  /// near.
+  [[nodiscard]] float with_doubt(std::uint32_t point, float square) const;
 
   /// Centres in the form that the searches below take.
   struct Centres {

@@ -84,6 +84,18 @@ Neighbourhoods search_all_pairs(NodeId point_count, double cost, std::size_t cou
   return all;
 }
 
+/// A number that at least `count` of the values do not exceed, and not many more. The least of each of some
+/// classes are quickly found, and most of the smallest values fall in different ones.
+float rough_cutoff(std::span<const float> values, std::size_t count) {
+  std::vector<float> lows(4 * count + 32, INFINITY);
+  for (; !values.empty(); values = values.subspan(std::min(values.size(), lows.size()))) {
+    for (std::size_t at = 0; at < std::min(values.size(), lows.size()); ++at)
+      lows[at] = std::min(lows[at], values[at]);
+  }
+  std::ranges::nth_element(lows, lows.begin() + static_cast<std::ptrdiff_t>(count) - 1);
+  return lows[count - 1];
+}
+
 /// Straight distances in single precision rule out nearly all pairs, and only the rest are measured exactly.
 [[gnu::noinline]] void fill_by_tiles(const Matrix& points, const TiledCloud& cloud,
                                      std::span<Shortlist> lists) {
@@ -93,11 +105,10 @@ Neighbourhoods search_all_pairs(NodeId point_count, double cost, std::size_t cou
   cloud.squared_distances(selves, squares.data());
   const float* row = squares.data();
   for (Shortlist& list : lists) {
-    float highest = INFINITY;
+    const float highest = cloud.with_doubt(list.self, rough_cutoff({row, points.rows}, list.count + 1));
     for (NodeId other = 0; other < points.rows; ++other) {
-      if (row[other] > highest) continue;
-      list.addPoint(distance(Metric::l2, points.row(list.self), points.row(other)), other);
-      highest = cloud.highest_square(list.self, list.limit);
+      if (row[other] <= highest)
+        list.addPoint(distance(Metric::l2, points.row(list.self), points.row(other)), other);
     }
     row += cloud.padded_count();
   }

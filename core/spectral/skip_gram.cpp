@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <memory>
 
 #include "base/math.hpp"
@@ -24,38 +25,50 @@ struct Window {
   std::size_t input_count, output_count, width;
 };
 
-/// In each half, the sums of neighbouring lanes of `first` and then of `second`.
-[[gnu::always_inline]] inline void add_neighbours(const Floats& first, const Floats& second, Floats& sums) {
-  sums = __builtin_shufflevector(first, second, 0, 2, 8, 10, 4, 6, 12, 14) +
-         __builtin_shufflevector(first, second, 1, 3, 9, 11, 5, 7, 13, 15);
+using FourFloats [[gnu::vector_size(16)]] = float;
+using FourIntegers [[gnu::vector_size(16)]] = std::int32_t;
+
+/// The sums of the lanes of each of three vectors, and a spare one.
+[[gnu::always_inline]] inline FourFloats lane_sums(const Floats* vectors) {
+  FourFloats halves[3];
+  for (std::size_t index = 0; index < 3; ++index) {
+    const Floats& lanes = vectors[index];
+    halves[index] =
+        __builtin_shufflevector(lanes, lanes, 0, 1, 2, 3) + __builtin_shufflevector(lanes, lanes, 4, 5, 6, 7);
+  }
+  const FourFloats first = __builtin_shufflevector(halves[0], halves[1], 0, 4, 1, 5) +
+                           __builtin_shufflevector(halves[0], halves[1], 2, 6, 3, 7);
+  const FourFloats last = __builtin_shufflevector(halves[2], halves[0], 0, 4, 1, 5) +
+                          __builtin_shufflevector(halves[2], halves[0], 2, 6, 3, 7);
+  return __builtin_shufflevector(first, last, 0, 1, 4, 5) + __builtin_shufflevector(first, last, 2, 3, 6, 7);
 }
 
 /// Writes for each input a row of steps, one for each output: the slope of the likelihood times the rate.
 MESOSCOPE_WIDE void find_steps(const Window& window, const float* logistic, float rate, float* steps) {
-  for (std::size_t index = 0; index < window.input_count; ++index) {
-    const float* input = window.inputs[index];
-    for (std::size_t first = 0; first < window.output_count; first += 6, steps += 6) {
-      Floats sums[6] = {};
+  constexpr std::size_t abreast = 3 * vectors_abreast;
+  // Adding this rounds to a whole number, and leaves it in the lowest bits.
+  constexpr float shifter = 0x1p23F;
+  const std::size_t row_step = padded(window.output_count, 6);
+  for (std::size_t first = 0; first < window.output_count; first += abreast) {
+    for (std::size_t index = 0; index < window.input_count; ++index) {
+      const float* input = window.inputs[index];
+      Floats sums[abreast] = {};
       for (std::size_t at = 0; at < window.width; at += 8) {
-        for (std::size_t output = 0; output < 6; ++output)
+        for (std::size_t output = 0; output < abreast; ++output)
           sums[output] += wide(input + at) * wide(window.outputs[first + output] + at);
       }
-      // Neighbouring lanes are added until each sum has one.
-      Floats pairs[3];
-      for (std::size_t pair = 0; pair < 3; ++pair)
-        add_neighbours(sums[2 * pair], sums[2 * pair + 1], pairs[pair]);
-      Floats low, high;
-      add_neighbours(pairs[0], pairs[1], low);
-      add_neighbours(pairs[2], pairs[2], high);
-      Floats bins = (__builtin_shufflevector(low, high, 0, 1, 2, 3, 8, 9, 10, 11) +
-                     __builtin_shufflevector(low, high, 4, 5, 6, 7, 12, 13, 14, 15) + reach) *
-                        bins_per_unit +
-                    1;
-      bins = bins > 0 ? bins : Floats{};
-      bins = bins < bin_count + 1 ? bins : bin_count + 1 + Floats{};
-      const Integers places = __builtin_convertvector(bins, Integers);
-      for (std::size_t output = 0; output < 6; ++output)
-        steps[output] = rate * ((first + output == 0 ? 1.0F : 0.0F) - logistic[places[output]]);
+      for (std::size_t from = 0; from < abreast; from += 3) {
+        FourFloats bins = lane_sums(sums + from) * bins_per_unit + (reach * bins_per_unit + 0.5F);
+        bins = bins > 0 ? bins : FourFloats{};
+        bins = (bins < bin_count + 1 ? bins : bin_count + 1 + FourFloats{}) + shifter;
+        FourIntegers places;
+        std::memcpy(&places, &bins, sizeof places);
+        for (std::size_t lane = 0; lane < 3; ++lane) {
+          const std::size_t output = first + from + lane;
+          steps[index * row_step + output] =
+              rate * ((output == 0 ? 1.0F : 0.0F) - logistic[places[lane] & 0xffff]);
+        }
+      }
     }
   }
 }
