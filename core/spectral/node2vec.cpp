@@ -129,7 +129,7 @@ Matrix node2vec(const Graph& graph, const Node2VecOptions& options, const Contex
       static_cast<int>(std::max(std::clamp(2e5 / count, 2.0, 10.0), std::min(40.0, 1000.0 / count))));
   SkipGram model(count, options.dimensions, context.random());
   WalkSource source(graph, options, rounds, context.random(1));
-  for (Walks walks = source.next(), coming; !walks.nodes.empty(); walks = std::move(coming)) {
+  for (Walks walks = source.next(), coming; !walks.nodes.empty(); std::swap(walks, coming)) {
     parallel_for(context, 2, [&](std::size_t task) {
       if (task == 0) return learn(walks, options, model, context);
       coming = source.next();
