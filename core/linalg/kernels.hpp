@@ -7,14 +7,6 @@
 /// every build and at every alignment.
 namespace mesoscope {
 
-// A function so marked is also compiled for 256-bit vectors, and the processor picks. It must work lane by
-// lane, on vector types or on plain arrays, so that both versions round alike.
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define MESOSCOPE_WIDE [[gnu::target_clones("avx2", "default")]]
-#else
-#define MESOSCOPE_WIDE [[gnu::noinline]]
-#endif
-
 using Lanes = double __attribute__((vector_size(16)));
 
 [[nodiscard]] inline Lanes load_lanes(const double* from) {
@@ -43,6 +35,9 @@ inline void store_lanes(double* to, Lanes lanes) { std::memcpy(to, &lanes, sizeo
   return sum[0] + sum[1] + (index < size ? term(a[index], b[index]) : 0);
 }
 
+[[nodiscard]] inline double sum_of(const double* values, std::size_t size) {
+  return sum_over(values, values, size, [](auto value, auto) { return value; });
+}
 [[nodiscard]] inline double dot(const double* a, const double* b, std::size_t size) {
   return sum_over(a, b, size, [](auto x, auto y) { return x * y; });
 }
