@@ -17,6 +17,7 @@ namespace mesoscope::math {
 
 /// x ln x, and 0 at 0.
 [[nodiscard]] inline double x_log_x(double x) { return x > 0 ? x * log(x) : 0; }
+[[nodiscard]] inline double logistic(double x) { return 1 / (1 + exp(-x)); }
 
 struct Direction {
   double x, y;

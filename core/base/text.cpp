@@ -68,6 +68,18 @@ std::string title_from_name(std::string_view name) {
   return title;
 }
 
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
+    const std::string_view part = text.substr(start, end - start);
+    if (const std::size_t first = part.find_first_not_of(' '); first != std::string_view::npos)
+      parts.push_back(part.substr(first, part.find_last_not_of(' ') + 1 - first));
+    start = end + 1;
+  }
+  return parts;
+}
+
 std::optional<double> parse_number(std::string_view text, char decimal_mark) {
   using Format = fast_float::chars_format;
   const fast_float::parse_options options(Format::general | Format::allow_leading_plus, decimal_mark);

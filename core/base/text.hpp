@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace mesoscope {
 
@@ -24,6 +25,8 @@ namespace mesoscope {
 [[nodiscard]] std::string listed(std::span<const std::string> items, std::string_view last = "and");
 /// "edge_counts" as "Edge counts".
 [[nodiscard]] std::string title_from_name(std::string_view name);
+/// The parts between any of the separators, without spaces around them. Empty ones are left out.
+[[nodiscard]] std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 /// The value of a text that is one finite number and nothing else.
 [[nodiscard]] std::optional<double> parse_number(std::string_view text, char decimal_mark = '.');
 

@@ -11,18 +11,6 @@ namespace {
 constexpr std::size_t most_numbers = 20;
 constexpr std::size_t number_bins = 10;
 
-std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> parts;
-  for (std::size_t start = 0; start < text.size();) {
-    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
-    const std::string_view part = text.substr(start, end - start);
-    if (const std::size_t first = part.find_first_not_of(' '); first != std::string_view::npos)
-      parts.push_back(part.substr(first, part.find_last_not_of(' ') + 1 - first));
-    start = end + 1;
-  }
-  return parts;
-}
-
 bool lists_tags(const Attribute& attribute) {
   return attribute.name == "tags" || attribute.name == "Tags" || attribute.name == "keywords" ||
          attribute.name == "Keywords";

@@ -28,9 +28,9 @@ Result automatic_in_time(const Dataset& data, const Settings& settings, const Co
                      "The methods in time need positive weights, so all times were added together.");
   TimeOptions time = time_parameters().read(settings);
   time.windows.weighting = time.windows.weighting.value_or(damped_weights.usual_weighting);
-  if (cut_windows(data, time.windows).slices.size() == 1) {
+  if (std::vector<Slice> slices = cut_windows(data, time.windows).slices; slices.size() == 1) {
     Result whole = fit_whole(context);
-    whole.slices = cut_windows(data, time.windows).slices;
+    whole.slices = std::move(slices);
     whole.slices[0].groups = whole.groups;
     return whole;
   }

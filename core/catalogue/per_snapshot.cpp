@@ -24,9 +24,7 @@ struct Options {
 /// From text such as "resolution=2 iterations=5".
 Settings parse_settings(std::string_view text) {
   Settings settings;
-  for (std::size_t begin = 0; (begin = text.find_first_not_of(", ", begin)) < text.size();) {
-    const std::string_view pair = text.substr(begin, text.find_first_of(", ", begin) - begin);
-    begin += pair.size();
+  for (const std::string_view pair : split(text, ", ")) {
     const std::size_t sign = pair.find('=');
     if (sign == std::string_view::npos)
       throw UsageError(concat("--settings takes pairs such as resolution=2, and not \"", pair, "\"."));

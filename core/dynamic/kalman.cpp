@@ -13,8 +13,6 @@ namespace {
 
 constexpr double widest_logit = 20;
 
-double logistic(double logit) { return 1 / (1 + math::exp(-logit)); }
-
 /// Kept off 0 and 1, whose logits are infinite.
 double density(double edges, double pairs) {
   const double margin = std::min(1e-3, 0.5 / std::max(1.0, pairs));
@@ -60,7 +58,7 @@ void BlockFilter::predict(Matrix covariance) {
   add_multiple(covariance.values.data(), 1, drift_.values.data(), drift_.values.size());
   precision_ = inverse_from(factor_of(covariance));
   probabilities_.resize(logits_.size());
-  std::ranges::transform(logits_, probabilities_.begin(), logistic);
+  std::ranges::transform(logits_, probabilities_.begin(), math::logistic);
 }
 
 BlockFilter::Correction BlockFilter::correct(const BlockCounts& counts) const {
@@ -106,7 +104,8 @@ std::vector<BlockFilter::Estimate> BlockFilter::update(const BlockCounts& counts
   for (std::size_t block = 0; block < cells_.size(); ++block) {
     const double logit = logits_[block] += correction.shift(block, 0);
     const double reach = 1.96 * std::sqrt(covariance(block, block));
-    estimates.push_back({logistic(logit), logistic(logit - reach), logistic(logit + reach)});
+    estimates.push_back(
+        {math::logistic(logit), math::logistic(logit - reach), math::logistic(logit + reach)});
   }
   predict(std::move(covariance));
   return estimates;

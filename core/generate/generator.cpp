@@ -7,17 +7,6 @@
 #include "base/text.hpp"
 
 namespace mesoscope {
-namespace {
-
-std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> parts;
-  for (std::size_t begin = 0; (begin = text.find_first_not_of(separators, begin)) < text.size();) {
-    begin += parts.emplace_back(text.substr(begin, text.find_first_of(separators, begin) - begin)).size();
-  }
-  return parts;
-}
-
-}  // namespace
 
 const Generator& find_generator(std::string_view id) {
   std::vector<std::string> ids;

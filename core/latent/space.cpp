@@ -7,6 +7,7 @@
 
 #include "base/math.hpp"
 #include "base/parallel.hpp"
+#include "base/radix_sort.hpp"
 #include "latent/log_product.hpp"
 #include "linalg/dense.hpp"
 #include "linalg/exponentials.hpp"
@@ -15,8 +16,6 @@
 
 namespace mesoscope::latent {
 namespace {
-
-double logistic(double x) { return 1 / (1 + math::exp(-x)); }
 
 /// How many partners each node is set against.
 std::uint32_t partner_count(NodeId node_count) { return std::max<std::uint32_t>(32, 100'000 / node_count); }
@@ -32,7 +31,7 @@ std::vector<NodeId> curve_order(const Matrix& positions, Random& random) {
   std::array<std::uint64_t, 256> spread{};  // A byte with its bits a step apart for each axis.
   for (std::size_t byte = 1; byte < spread.size(); ++byte)
     spread[byte] = spread[byte / 2] << positions.columns | byte % 2;
-  std::vector<std::uint64_t> keys(positions.rows), sorted(keys.size());
+  std::vector<std::uint64_t> keys(positions.rows), spare;
   for (NodeId node = 0; node < positions.rows; ++node) {
     keys[node] = node;
     for (std::uint32_t axis = 0; axis < positions.columns; ++axis) {
@@ -42,13 +41,7 @@ std::vector<NodeId> curve_order(const Matrix& positions, Random& random) {
         keys[node] |= spread[place >> bit & 255] << (32 + bit * positions.columns + axis);
     }
   }
-  for (int shift = 32; shift < 64; shift += 8) {  // A radix sort, since this is done at every step.
-    std::array<std::uint32_t, 256> places{};
-    for (const std::uint64_t key : keys) ++places[key >> shift & 255];
-    std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
-    for (const std::uint64_t key : keys) sorted[places[key >> shift & 255]++] = key;
-    keys.swap(sorted);
-  }
+  sort_by_upper_half(keys, spare);
   return {keys.begin(), keys.end()};
 }
 
@@ -83,7 +76,7 @@ MESOSCOPE_WIDE void take_odds(const Space& space, const Run& run, double* __rest
       odds[at] = intercept - (distances[at] = std::sqrt(squares[at]));
     return exponentiate(odds, count);
   }
-  const double peak = logistic(intercept);
+  const double peak = math::logistic(intercept);
   for (std::size_t at = 0; at < count; ++at) odds[at] = -squares[at];
   exponentiate(odds, count);
   for (std::size_t at = 0; at < count; ++at) odds[at] = peak * odds[at] / (1 - peak * odds[at]);
@@ -106,7 +99,7 @@ MESOSCOPE_WIDE void add_untied(const Space& space, const Run& run, const double*
       pressures[at] *= spares[at];
     }
   }
-  const double share = run.weight * (gaussian ? 1 - logistic(space.intercept) : 1);
+  const double share = run.weight * (gaussian ? 1 - math::logistic(space.intercept) : 1);
   slope.intercept -= share * sum_of(pressures, count);
   slope.information += share * dot(pressures, spares, count);
   for (std::size_t axis = 0; axis < slope.positions.rows; ++axis) {
@@ -169,7 +162,7 @@ void push_apart(const Matrix& positions, NodeId first, NodeId second, double str
 
 [[gnu::noinline]] Slope slope_of_ties(const Graph& graph, const Space& space) {
   const bool gaussian = space.link == Link::gaussian;
-  const double peak = logistic(space.intercept);
+  const double peak = math::logistic(space.intercept);
   Slope slope{.positions = Matrix(space.positions.rows, space.positions.columns)};
   graph.for_each_edge([&](NodeId source, NodeId target, double) {
     const double square = squared_length(space.positions, source, target);
@@ -184,8 +177,8 @@ void push_apart(const Matrix& positions, NodeId first, NodeId second, double str
 }  // namespace
 
 double Space::chance(double distance) const {
-  return link == Link::logistic ? logistic(intercept - distance)
-                                : logistic(intercept) * math::exp(-distance * distance);
+  return link == Link::logistic ? math::logistic(intercept - distance)
+                                : math::logistic(intercept) * math::exp(-distance * distance);
 }
 
 // Every pair is first taken as untied, at ln(1 - p), and each edge then adds ln(p / (1 - p)). So no pair is
@@ -220,7 +213,8 @@ Slope likelihood_slope(const Graph& graph, const Space& space, Random& random, c
 double log_likelihood(const Graph& graph, const Space& space, Random& random) {
   const auto log_odds = [&](double square) {
     if (space.link == Link::logistic) return space.intercept - std::sqrt(square);
-    return math::log(logistic(space.intercept)) - square - math::log1p(-space.chance(std::sqrt(square)));
+    return math::log(math::logistic(space.intercept)) - square -
+           math::log1p(-space.chance(std::sqrt(square)));
   };
   double sum = 0;
   PairSample(space.positions, random).for_each([&](const Run& run) {

@@ -1,11 +1,10 @@
 #include "layout/repulsion.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <numeric>
 
 #include "base/parallel.hpp"
+#include "base/radix_sort.hpp"
 #include "figure/camera.hpp"
 
 namespace mesoscope {
@@ -32,19 +31,12 @@ void Repulsion::sort_bodies(std::span<const Point> places, std::span<const float
   const Box bounds = bounds_of(places);
   const float scale = 65535 / std::max({bounds.width(), bounds.height(), 1e-6F});
   keys_.resize(places.size());
-  spare_.resize(places.size());
   for (std::uint32_t body = 0; body < places.size(); ++body) {
     const auto column = static_cast<std::uint32_t>((places[body].x - bounds.left) * scale);
     const auto row = static_cast<std::uint32_t>((places[body].y - bounds.top) * scale);
     keys_[body] = spread_bits(column) << 33 | spread_bits(row) << 32 | body;
   }
-  for (int shift = 32; shift < 64 && places.size() > leaf_size; shift += 8) {
-    std::array<std::uint32_t, 256> starts{};
-    for (const std::uint64_t key : keys_) ++starts[key >> shift & 255];
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
-    for (const std::uint64_t key : keys_) spare_[starts[key >> shift & 255]++] = key;
-    keys_.swap(spare_);
-  }
+  if (places.size() > leaf_size) sort_by_upper_half(keys_, spare_);
   bodies_.resize(places.size());
   std::ranges::transform(keys_, bodies_.begin(), [&](std::uint64_t key) {
     const auto body = static_cast<std::uint32_t>(key);

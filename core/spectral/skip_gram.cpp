@@ -131,7 +131,7 @@ SkipGram::SkipGram(NodeId node_count, std::size_t dimensions, Random random)
   }
   logistic_.push_back(0);
   for (int bin = 0; bin < static_cast<int>(bin_count); ++bin)
-    logistic_.push_back(static_cast<float>(1 / (1 + math::exp(reach - (bin + 0.5) / bins_per_unit))));
+    logistic_.push_back(static_cast<float>(math::logistic((bin + 0.5) / bins_per_unit - reach)));
   logistic_.push_back(1);
 }
 
