@@ -10,6 +10,8 @@ namespace {
 std::vector<std::uint32_t> rank_names(const Names& names, const std::vector<std::uint32_t>& order,
                                       Names& sorted) {
   std::vector<std::uint32_t> rank(order.size());
+  sorted.characters.reserve(names.characters.size());
+  sorted.ends.reserve(names.size());
   for (const std::uint32_t index : order) {
     rank[index] = sorted.size();
     sorted.push_back(names[index]);
@@ -65,6 +67,7 @@ Dataset DatasetBuilder::finish() && {
   Dataset data;
   const std::vector<std::uint32_t> order = natural_order(ids_.names());
   const std::vector<NodeId> rank = rank_names(ids_.names(), order, data.node_ids);
+  ids_ = {};  // The graph can use its memory.
   for (NodeId& node : rows.edges.sources) node = rank[node];
   for (NodeId& node : rows.edges.targets) node = rank[node];
   if (sequence.paths.size() > 0) {

@@ -14,6 +14,8 @@ class DatasetBuilder {
  public:
   /// The node with this id, added if it is new.
   NodeId node(std::string_view id) { return ids_.intern(id); }
+  /// Takes these as the nodes, in place of any so far.
+  void set_nodes(NameIndex ids) { ids_ = std::move(ids); }
   [[nodiscard]] NodeId node_count() const { return ids_.names().size(); }
   /// An empty value leaves the node without one.
   void set_attribute(std::string_view name, NodeId node, std::string_view value);

@@ -7,11 +7,16 @@ namespace {
 
 std::vector<double> row_sums(const Graph& graph, const Adjacency& rows) {
   std::vector<double> sums(graph.node_count());
+  const bool has_loops = !graph.directed && rows.neighbours.size() != std::size_t{2} * graph.edge_count;
   for (NodeId node = 0; node < graph.node_count(); ++node) {
     double sum = 0;
-    rows.for_each(node, [&](NodeId neighbour, double weight) {
-      sum += neighbour == node && !graph.directed ? 2 * weight : weight;
-    });
+    if (graph.weighted()) {
+      rows.for_each(node, [&](NodeId neighbour, double weight) {
+        sum += neighbour == node && !graph.directed ? 2 * weight : weight;
+      });
+    } else {
+      sum = rows.degree(node) + (has_loops && std::ranges::binary_search(rows.row(node), node) ? 1 : 0);
+    }
     sums[node] = sum;
   }
   return sums;

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "graph/short_text.hpp"
 #include "io/limits.hpp"
 #include "io/unicode.hpp"
 
@@ -46,8 +47,13 @@ void Collector::add_tie(const Tie& tie) {
 
 void Collector::add_edge(std::string_view source, std::string_view target, const Tie& tie) {
   add_tie(tie);
-  waiting_.push_back(source);
-  waiting_.push_back(target);
+  std::string& characters = waiting_.characters;
+  const std::size_t begin = waiting_.empty() ? 0 : waiting_.ends.back();
+  const std::size_t end = begin + source.size() + target.size();
+  if (characters.size() < end) characters.resize(end);
+  copy_text(target, copy_text(source, characters.data() + begin));
+  waiting_.ends.push_back(static_cast<std::uint32_t>(begin + source.size()));
+  waiting_.ends.push_back(static_cast<std::uint32_t>(end));
   if (waiting_.size() == batch_size) flush();
 }
 
@@ -58,6 +64,16 @@ void Collector::add_edge(NodeId source, NodeId target, const Tie& tie) {
   rows_.edges.targets.push_back(target);
 }
 
+void Collector::expect_edges(std::uint64_t count) {
+  const auto room = static_cast<std::size_t>(std::min<std::uint64_t>(count, most_edges));
+  directions_.reserve(room);
+  rows_.edges.sources.reserve(room);
+  rows_.edges.targets.reserve(room);
+  for (std::vector<double>* column : {&rows_.edges.weights, &rows_.times, &rows_.ends}) {
+    if (!column->empty()) column->reserve(room);
+  }
+}
+
 void Collector::flush() {
   std::array<NodeId, batch_size> nodes{};
   ids_.intern(waiting_, nodes);
@@ -65,7 +81,6 @@ void Collector::flush() {
     rows_.edges.sources.push_back(nodes[at]);
     rows_.edges.targets.push_back(nodes[at + 1]);
   }
-  waiting_.characters.clear();
   waiting_.ends.clear();
 }
 

@@ -47,6 +47,8 @@ class Collector {
   NodeId declare(std::string_view id, int side = -1);
   void add_edge(std::string_view source, std::string_view target, const Tie& tie);
   void add_edge(NodeId source, NodeId target, const Tie& tie);
+  /// Makes room for about this many edges in all.
+  void expect_edges(std::uint64_t count);
   /// Gives a direction to the edges that have none of their own, from the `first` on.
   void state_direction(std::size_t first, Direction direction);
   /// Gives one time to the edges from the `first` on. False if they have times of their own.
@@ -95,7 +97,9 @@ class Collector {
   void flush();
 
   NameIndex ids_;
-  Names waiting_;  ///< The nodes of the last few edges, which are looked up together.
+  /// The nodes of the last few edges, which are looked up together. Its characters are kept with room to
+  /// spare.
+  Names waiting_;
   std::vector<std::uint8_t> flags_;
   Events rows_;
   std::vector<Direction> directions_;

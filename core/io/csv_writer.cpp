@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "io/rows.hpp"
 #include "io/unicode.hpp"
+#include "io/writers.hpp"
 
 namespace mesoscope {
 namespace {
@@ -29,6 +30,11 @@ CsvWriter& CsvWriter::number(double value) { return ready(exact_number(value)); 
 CsvWriter& CsvWriter::ready(std::string_view cell) {
   bytes_ += cell;
   bytes_ += separator_;
+  return *this;
+}
+
+CsvWriter& CsvWriter::ready(std::string_view first, std::string_view second) {
+  io::append(bytes_, first, separator_, second, separator_);
   return *this;
 }
 

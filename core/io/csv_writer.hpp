@@ -18,6 +18,7 @@ class CsvWriter {
   CsvWriter& number(double value);
   /// A cell from `cells_of`, or one that needs no quotes.
   CsvWriter& ready(std::string_view cell);
+  CsvWriter& ready(std::string_view first, std::string_view second);
   void end_row();
   /// Texts made ready once, for those that are written many times.
   [[nodiscard]] static Names cells_of(const Names& texts);

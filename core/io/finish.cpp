@@ -93,7 +93,7 @@ class Finisher {
     std::iota(node_of_.begin(), node_of_.end(), 0);
     for (NodeId node = 0; !ascii && node < typed.size(); ++node)
       node_of_[node] = composed.intern(normalised(typed[node]));
-    const NameIndex& ids = ascii ? from_.ids_ : composed;
+    NameIndex& ids = ascii ? from_.ids_ : composed;
     const Names& names = ids.names();
     from_.tally({"Merged ", "name", " with another that differs only in how Unicode stores its accents."},
                 typed.size() - names.size());
@@ -109,10 +109,9 @@ class Finisher {
     if (two_mode &&
         std::ranges::any_of(flags, [](std::uint8_t flag) { return (flag & both_sides) == both_sides; }))
       return split_sides(ids, flags);
-    for (NodeId node = 0; node < names.size(); ++node) {
-      builder_.node(names[node]);
-      if (two_mode) builder_.sides.push_back((flags[node] & Collector::second_side) != 0 ? 1 : 0);
-    }
+    for (NodeId node = 0; two_mode && node < names.size(); ++node)
+      builder_.sides.push_back((flags[node] & Collector::second_side) != 0 ? 1 : 0);
+    builder_.set_nodes(std::move(ids));
   }
 
   /// For two sides that use the same ids.

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <deque>
 
 #include "base/text.hpp"
+#include "graph/short_text.hpp"
 #include "io/graph_formats.hpp"
 #include "io/unicode.hpp"
 #include "io/vocabulary.hpp"
@@ -72,25 +74,28 @@ class GmlReader {
  private:
   /// A bracket, a word, or a string with its quotes; empty at the end.
   std::string_view token() {
-    while (at_ < text_.size() && (is_space(text_[at_]) || text_[at_] == '#'))
-      at_ = text_[at_] == '#' ? std::min(text_.size(), text_.find_first_of("\r\n", at_)) : at_ + 1;
-    if (at_ == text_.size()) return {};
-    token_begin_ = at_;
-    const char first = text_[at_++];
+    const std::string_view text = text_;
+    std::size_t at = at_;
+    while (at < text.size() && (is_space(text[at]) || text[at] == '#'))
+      at = text[at] == '#' ? std::min(text.size(), text.find_first_of("\r\n", at)) : at + 1;
+    if (at == text.size()) return {};
+    token_begin_ = at;
+    const char first = text[at++];
     if (first == '"') {
-      at_ = text_.find('"', at_) + 1;
-      if (at_ == 0) throw DataError("A quotation mark opens here and never closes.");
+      at = text.find('"', at) + 1;
+      if (at == 0) throw DataError("A quotation mark opens here and never closes.");
     } else if (first != '[' && first != ']') {
-      while (at_ < text_.size() && !is_space(text_[at_]) && text_[at_] != '[' && text_[at_] != ']') ++at_;
+      while (at < text.size() && !is_space(text[at]) && text[at] != '[' && text[at] != ']') ++at;
     }
-    return text_.substr(token_begin_, at_ - token_begin_);
+    at_ = at;
+    return {text.data() + token_begin_, at - token_begin_};
   }
 
   /// The next key of a list; empty at its end.
   std::string_view key() {
     const std::string_view next = token();
     if (next.empty()) throw DataError("The file ends before its brackets are closed.");
-    return next == "]" ? std::string_view() : next;
+    return next[0] == ']' ? std::string_view() : next;
   }
 
   /// Reads the value of a key into `value_`, or else says that a list opens.
@@ -98,12 +103,13 @@ class GmlReader {
     if (name[0] == '"' || name[0] == '[' || name[0] == ']')
       throw DataError(concat("A key should stand where ", in_quotes(name), " does."));
     const std::string_view next = token();
-    if (next.empty() || next == "]") throw DataError(concat("The key ", in_quotes(name), " has no value."));
-    value_ = next == "[" ? std::string_view() : next[0] == '"' ? next.substr(1, next.size() - 2) : next;
+    if (next.empty() || next[0] == ']')
+      throw DataError(concat("The key ", in_quotes(name), " has no value."));
+    value_ = next[0] == '[' ? std::string_view() : next[0] == '"' ? next.substr(1, next.size() - 2) : next;
     if (next[0] == '"' && value_.find('&') != std::string_view::npos)
-      value_ = decoded_ = without_entities(value_);
+      value_ = decoded_.emplace_back(without_entities(value_));
     value_ = trimmed(value_);
-    return next == "[";
+    return next[0] == '[';
   }
 
   void skip_list(std::size_t depth) {
@@ -117,13 +123,14 @@ class GmlReader {
     for (std::string_view name = key(); !name.empty(); name = key()) {
       if (!value(name)) {
         if (name == "directed" && is_among(value_, "1 true")) direction_ = Direction::directed;
-      } else if (name == "edge") {
+      } else if (same_text(name, "edge")) {
         read_edge();
       } else if (name == "node") {
         read_node();
       } else {
         skip_list(2);
       }
+      if (!decoded_.empty()) decoded_.clear();
     }
   }
 
@@ -147,14 +154,16 @@ class GmlReader {
   }
 
   void read_edge() {
-    source_.clear();
-    target_.clear();
+    std::string_view source;
+    std::string_view target;
     bool has_weight = false;
     for (std::string_view name = key(); !name.empty(); name = key()) {
       if (value(name)) {
         skip_list(3);
-      } else if (name == "source" || name == "target") {
-        (name == "source" ? source_ : target_) = value_;
+      } else if (same_text(name, "source")) {
+        source = value_;
+      } else if (same_text(name, "target")) {
+        target = value_;
       } else if (name != "value") {
         if (name != "id") sink_.set(sink_.property(name), value_);
         has_weight |= name == "weight";
@@ -163,14 +172,14 @@ class GmlReader {
                   value_);
       }
     }
-    sink_.add_edge(source_, target_);
+    sink_.add_edge(source, target);
   }
 
   GraphSink& sink_;
   std::string_view text_;
   std::size_t at_ = 0, token_begin_ = 0;
   std::string_view value_;
-  std::string decoded_, source_, target_;
+  std::deque<std::string> decoded_;  ///< The values with entities in the node or edge at hand.
   Direction direction_ = Direction::undirected;
 };
 

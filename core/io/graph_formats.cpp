@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <utility>
 
 #include "base/text.hpp"
@@ -141,10 +140,13 @@ void GraphSink::finish(Direction direction) {
 }
 
 std::uint64_t whole_number(std::string_view word, std::string_view what) {
+  // std::from_chars looks for overflow with products of 128 bits, which WebAssembly lacks.
+  constexpr std::uint64_t most = INT64_MAX / 2;
   std::uint64_t number = 0;
-  const auto outcome = std::from_chars(word.data(), word.data() + word.size(), number);
-  if (outcome.ec == std::errc() && outcome.ptr == word.data() + word.size() && number <= INT64_MAX / 2)
-    return number;
+  std::size_t at = 0;
+  for (; at < word.size() && is_digit(word[at]) && number <= most / 10; ++at)
+    number = 10 * number + (word[at] - '0');
+  if (at > 0 && at == word.size() && number <= most) return number;
   throw DataError(word.empty()
                       ? concat("The ", what, " is missing.")
                       : concat("The ", what, ' ', in_quotes(word), " is not a whole number within bounds."));

@@ -42,11 +42,19 @@ void for_each_row(const Layout& table, Collector& collector, const std::function
   const bool may_recur =
       table.header && table.columns.size() > first + 1 && !is_number(table.columns[first + 1]);
   Rows row = table.rows();
+  bool sized = collector.edge_count() > 0;
   table.source.locate_errors(row.begin, [&] {
     for (std::size_t count = 0; row.next(); ++count) {
       if (count % 4096 == 0)
         collector.context.progress(
             static_cast<double>(row.begin) / static_cast<double>(table.source.text.size()), "Reading");
+      // A sixteenth of the text tells how many edges there are, which saves copying them as they grow.
+      if (!sized && count >= 4096 && row.begin > table.source.text.size() / 16) {
+        const std::uint64_t likely =
+            std::uint64_t{collector.edge_count()} * table.source.text.size() / row.begin;
+        collector.expect_edges(likely + likely / 32);
+        sized = true;
+      }
       if (row.unclosed) throw DataError("A quotation mark opens here and never closes.");
       if (row.cells().size() > width) {
         if (strict) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -36,11 +37,12 @@ void feed(z_stream& stream, std::string_view& rest) {
 
 /// One call of inflate or deflate, whose output goes to the end of `text`.
 int step(z_stream& stream, int (*work)(z_streamp, int), int flush, std::string& text) {
-  text.resize(text.size() + block_size);
-  stream.next_out = reinterpret_cast<Bytef*>(text.data() + text.size() - block_size);
+  // Resizing the text to write into it would fill it first, in WebAssembly byte by byte.
+  const auto block = std::make_unique_for_overwrite<std::array<char, block_size>>();
+  stream.next_out = reinterpret_cast<Bytef*>(block->data());
   stream.avail_out = block_size;
   const int status = work(&stream, flush);
-  text.resize(text.size() - stream.avail_out);
+  text.append(block->data(), block_size - stream.avail_out);
   return status;
 }
 

@@ -1,13 +1,31 @@
 #include "io/rows.hpp"
 
 #include <algorithm>
+#include <bit>
 
+#include "graph/short_text.hpp"
 #include "io/unicode.hpp"
 
 namespace mesoscope::io {
 namespace {
 
 bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
+
+/// Passes over bytes that are neither the separator nor a tab, a line end or the like, eight at a time
+/// (Warren, Hacker's Delight, section 6-1). It may stop early.
+const char* skip_plain(const char* at, const char* stop, char separator) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  const auto below = [](std::uint64_t word, std::uint64_t bound) { return (word - bound * ones) & ~word; };
+  for (; stop - at >= 8; at += 8) {
+    const auto word = load_word<std::uint64_t>(at);
+    const std::uint64_t marks =
+        (below(word, '\r' + 1) | below(word ^ (static_cast<unsigned char>(separator) * ones), 1)) &
+        (0x80 * ones);
+    if (marks != 0) return at + std::countr_zero(marks) / 8;
+  }
+  return at;
+}
 
 /// A line such as "#climate,#energy" is a tie between two hashtags, and no comment.
 bool ties_hashtags(std::string_view rest, char separator) {
@@ -84,6 +102,7 @@ void Rows::split_line() {
       // networkx ends a row with the edge's attributes in braces, spaces and all.
       if (separator_ == ' ' && cells_.size() == 2 && at != stop && *at == '{')
         at = std::find_if(at, stop, is_line_end);
+      at = skip_plain(at, stop, separator_);
       while (at != stop && !ends_cell_[static_cast<unsigned char>(*at)]) ++at;
       cells_.push_back(trimmed({first, at}));
     }

@@ -135,7 +135,7 @@ std::string edges_csv(const Annotated& source) {
   }
   source.for_each_row([&](const Annotated::Row& row) {
     const bool turned = !data.graph.directed && is_second(row.source);
-    csv.ready(ids[turned ? row.target : row.source]).ready(ids[turned ? row.source : row.target]);
+    csv.ready(ids[turned ? row.target : row.source], ids[turned ? row.source : row.target]);
     if (data.graph.directed) csv.ready("Directed");
     if (weighted) csv.number(row.weight);
     if (data.has_time()) csv.ready(time_text(events.times[row.event], events.dated));

@@ -142,9 +142,9 @@ std::string to_gml(const Annotated& source) {
     numbered &= !id.empty() && id.size() <= 9 && std::ranges::all_of(id, is_digit) &&
                 (id[0] != '0' || id.size() == 1);
   }
-  const auto id = [&](NodeId node) {
-    return numbered ? std::string(data.node_ids[node]) : std::to_string(node);
-  };
+  Names ids;
+  for (NodeId node = 0; node < data.node_count(); ++node)
+    ids.push_back(numbered ? std::string(data.node_ids[node]) : std::to_string(node));
   const auto time = [&](double value) {
     return events.dated ? gml_string(time_text(value, true)) : gml_number(value);
   };
@@ -153,7 +153,7 @@ std::string to_gml(const Annotated& source) {
   append(bytes, "graph [\n  directed ", data.graph.directed ? '1' : '0',
          source.has_events() ? "\n  multigraph 1\n" : "\n");
   for (NodeId node = 0; node < data.node_count(); ++node) {
-    append(bytes, "  node [ id ", id(node), " label ", gml_string(data.node_ids[node]));
+    append(bytes, "  node [ id ", ids[node], " label ", gml_string(data.node_ids[node]));
     for (std::size_t index = 0; index < attributes.size(); ++index) {
       const Attribute& attribute = *attributes[index];
       if (attribute.codes[node] == no_group) continue;
@@ -165,7 +165,7 @@ std::string to_gml(const Annotated& source) {
   }
   const bool weighted = source.weighted();
   source.for_each_row([&](const Annotated::Row& row) {
-    append(bytes, "  edge [ source ", id(row.source), " target ", id(row.target));
+    append(bytes, "  edge [ source ", ids[row.source], " target ", ids[row.target]);
     if (weighted) append(bytes, " weight ", gml_number(row.weight));
     if (data.has_time()) append(bytes, " time ", time(events.times[row.event]));
     if (!events.ends.empty()) append(bytes, " end ", time(events.ends[row.event]));

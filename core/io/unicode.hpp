@@ -29,9 +29,13 @@ namespace mesoscope::io {
 
 /// Without the spaces around it, be they ordinary or no-break.
 [[nodiscard]] inline std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && (is_space(text.front()) || text.starts_with("\u00a0")))
+  // Byte by byte, since in WebAssembly a comparison of two texts is a call.
+  const auto no_break_at = [&](std::size_t at) {
+    return text.size() >= 2 && text[at] == '\xc2' && text[at + 1] == '\xa0';
+  };
+  while (!text.empty() && (is_space(text.front()) || no_break_at(0)))
     text.remove_prefix(is_space(text.front()) ? 1 : 2);
-  while (!text.empty() && (is_space(text.back()) || text.ends_with("\u00a0")))
+  while (!text.empty() && (is_space(text.back()) || no_break_at(text.size() - 2)))
     text.remove_suffix(is_space(text.back()) ? 1 : 2);
   return text;
 }

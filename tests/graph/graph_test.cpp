@@ -1,5 +1,10 @@
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
 
 #include "graph/builder.hpp"
 #include "graph/operations.hpp"
@@ -28,6 +33,58 @@ TEST_CASE("the order of the edges changes no bit of the graph", "[graph]") {
   for (const std::uint32_t edge : random.permutation(300))
     shuffled.add(edges.targets[edge], edges.sources[edge], edges.weights[edge]);
   CHECK(make_graph(7, edges).out.fields() == make_graph(7, shuffled).out.fields());
+}
+
+TEST_CASE("a graph large enough to be built in bands has the rows that sorting gives", "[graph]") {
+  const auto [nodes, directed] = GENERATE(std::pair(1U << 15, true), std::pair(1'000'003U, false));
+  Random random(3);
+  EdgeList edges;
+  std::vector<std::pair<std::uint64_t, double>> entries;
+  const auto add = [&](NodeId source, NodeId target, double weight) {
+    edges.add(source, target, weight);
+    entries.emplace_back(std::uint64_t{source} << 32 | target, weight);
+    if (!directed && source != target) entries.emplace_back(std::uint64_t{target} << 32 | source, weight);
+  };
+  add(nodes - 1, nodes - 1, 1);
+  for (int edge = 0; edge < 1 << 19; ++edge) {
+    const NodeId source = edge % 8 == 0 ? 5 : random.below(nodes);
+    const NodeId target = random.below(nodes);
+    add(source, target, directed ? 1 + random.below(3) : 1);
+  }
+  std::ranges::sort(entries);
+  Adjacency expected{.offsets = std::vector<std::uint32_t>(nodes + 1)};
+  for (std::size_t at = 0; at < entries.size(); ++at) {
+    const auto [pair, weight] = entries[at];
+    if (at == 0 || pair != entries[at - 1].first) {
+      ++expected.offsets[(pair >> 32) + 1];
+      expected.neighbours.push_back(static_cast<NodeId>(pair));
+      expected.weights.push_back(0);
+    }
+    expected.weights.back() += weight;
+  }
+  std::partial_sum(expected.offsets.begin(), expected.offsets.end(), expected.offsets.begin());
+  CHECK((make_graph(nodes, edges, directed).out.fields() == expected.fields()));
+}
+
+TEST_CASE("names of any length are numbered as a map numbers them, singly or in batches", "[graph]") {
+  Random random(4);
+  std::map<std::string, std::uint32_t> numbers;
+  NameIndex index;
+  for (int round = 0; round < 20; ++round) {
+    Names batch;
+    std::vector<std::uint32_t> expected;
+    for (int count = 0; count < 600; ++count) {
+      std::string name(random.below(40), 'a');
+      if (!name.empty()) name[random.below(name.size())] = '\0';
+      batch.push_back(name);
+      expected.push_back(numbers.try_emplace(name, numbers.size()).first->second);
+    }
+    std::vector<std::uint32_t> found(batch.size());
+    index.intern(batch, found);
+    CHECK(found == expected);
+  }
+  CHECK(std::ranges::all_of(numbers,
+                            [&](const auto& entry) { return index.find(entry.first) == entry.second; }));
 }
 
 TEST_CASE("nodes stand in the natural order of their ids", "[graph]") {

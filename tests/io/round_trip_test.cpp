@@ -95,6 +95,19 @@ TEST_CASE("a network survives writing and reading", "[io]") {
   }
 }
 
+TEST_CASE("ids of every length survive in a file of many rows", "[io]") {
+  Random random(5);
+  DatasetBuilder builder;
+  for (std::size_t length = 1; length <= 150; ++length) {
+    builder.node(std::string(length, 'x'));
+    builder.node(concat(std::string(length, 'y'), "&\u00e9z"));
+  }
+  for (NodeId edge = 0; edge < 6000; ++edge) builder.rows.edges.add(edge % 300, random.below(300));
+  const Dataset data = std::move(builder).finish();
+  for (const std::string name : {"a.csv", "a.tsv", "a.graphml", "a.gexf", "a.json", "a.net"})
+    CHECK((sketch(written_and_read(name, data)) == sketch(data)));
+}
+
 TEST_CASE("the plainer formats keep the graph", "[io]") {
   Random random(2);
   for (int trial = 0; trial < 60; ++trial) {
