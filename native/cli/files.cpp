@@ -74,10 +74,11 @@ InputFile read_file(const std::string& path) {
   std::error_code unknown;  // A pipe has no size.
   const std::uintmax_t size = fs::file_size(path, unknown);
   if (!unknown && size >= file.bytes.max_size()) throw std::bad_alloc();
-  for (std::size_t room = unknown ? 1 << 20 : size + 1; std::feof(stream.get()) == 0; room = 1 << 20) {
-    const std::size_t length = file.bytes.size();
-    file.bytes.resize(length + room);
-    file.bytes.resize(length + std::fread(file.bytes.data() + length, 1, room, stream.get()));
+  if (!unknown) file.bytes.reserve(size);
+  // Resizing the text to read into it would fill it first, in WebAssembly byte by byte.
+  std::vector<char> block(1 << 18);
+  while (std::feof(stream.get()) == 0) {
+    file.bytes.append(block.data(), std::fread(block.data(), 1, block.size(), stream.get()));
     if (std::ferror(stream.get()) != 0) fail("read", path, errno);
   }
   return file;
