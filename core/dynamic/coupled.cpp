@@ -1,9 +1,12 @@
 #include "dynamic/coupled.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/error.hpp"
 #include "graph/operations.hpp"
+#include "linalg/kernels.hpp"
+#include "modularity/null_model.hpp"
 #include "modularity/search.hpp"
 
 namespace mesoscope::dynamic {
@@ -101,29 +104,30 @@ class PathMover {
 
 CoupledGraph::CoupledGraph(const Timeline& timeline, Strengths strengths)
     : timeline_(timeline), strengths_(strengths), model_(timeline.size(), timeline[0].graph.directed) {
-  Partition owners;
   for (const Snapshot& snapshot : timeline.snapshots)
-    owners.insert(owners.end(), snapshot.nodes.begin(), snapshot.nodes.end());
-  copies_ = group_members(owners);
+    owners_.insert(owners_.end(), snapshot.nodes.begin(), snapshot.nodes.end());
+  copies_ = group_members(owners_);
   std::uint64_t couplings = 0;
   for (std::size_t node = 0; node < copies_.size(); ++node)
     couplings += copies_[node].size() * (timeline.ordered ? 2 : std::uint64_t{copies_[node].size()});
   if (couplings > 100'000'000)
     throw DataError("There are too many layers to couple each with every other. Give --ordered.");
   rows_.neighbours.reserve(2 * timeline.edge_count() + couplings);
-  rows_.weights.reserve(rows_.neighbours.capacity());
+  const bool weighted =
+      strengths.coupling != 1 || std::ranges::any_of(timeline.snapshots, &Graph::weighted, &Snapshot::graph);
+  if (weighted) rows_.weights.reserve(rows_.neighbours.capacity());
   std::vector<std::uint32_t> visits(timeline.node_count);
-  for (std::size_t step = 0; step < timeline.size(); ++step) add_snapshot(step, visits);
+  for (std::size_t step = 0; step < timeline.size(); ++step) add_snapshot(step, weighted, visits);
 }
 
-void CoupledGraph::add_snapshot(std::size_t step, std::vector<std::uint32_t>& visits) {
+void CoupledGraph::add_snapshot(std::size_t step, bool weighted, std::vector<std::uint32_t>& visits) {
   const Graph& graph = timeline_[step].graph;
   const double scale = std::sqrt(strengths_.resolution / ((graph.directed ? 1 : 2) * graph.total_weight));
   const std::vector<double> out = out_strengths(graph);
   const std::vector<double> in = graph.directed ? in_strengths(graph) : out;
   const auto link = [&](NodeId copy, double weight) {
     rows_.neighbours.push_back(copy);
-    rows_.weights.push_back(weight);
+    if (weighted) rows_.weights.push_back(weight);
   };
   std::vector<NodeId> copy_of(timeline_.node_count);
   for (const NodeId node : timeline_[step].nodes) copy_of[node] = copies_[node][visits[node]];
@@ -140,6 +144,22 @@ void CoupledGraph::add_snapshot(std::size_t step, std::vector<std::uint32_t>& vi
     rows_.offsets.push_back(static_cast<std::uint32_t>(rows_.neighbours.size()));
     model_.add_node(step, scale * out[node], scale * in[node]);
   }
+}
+
+History CoupledGraph::summed_groups(const Context& context) const {
+  const Adjacency rows = merge_level(rows_, owners_);  // The couplings become loops, which it drops.
+  std::vector<double> degrees(copies_.size());
+  double total = 0;
+  for (const Snapshot& snapshot : timeline_.snapshots) {
+    const Graph& graph = snapshot.graph;
+    add_multiple(degrees.data(), 1, out_strengths(graph).data(), degrees.size());
+    if (graph.directed) add_multiple(degrees.data(), 1, in_strengths(graph).data(), degrees.size());
+    total += 2 * graph.total_weight;
+  }
+  ModularitySearch search(rows, ProductModel(std::move(degrees), strengths_.resolution / total), context);
+  Partition groups = search.louvain(singletons(copies_.size()));
+  groups.resize(timeline_.node_count);
+  return held_constant(timeline_, groups);
 }
 
 Partition CoupledGraph::groups_of(const History& history) const {

@@ -12,6 +12,9 @@ class CoupledGraph {
   /// @throws DataError if there would be too many couplings.
   CoupledGraph(const Timeline& timeline, Strengths strengths);
 
+  /// The groups that Louvain finds in all the snapshots added together, held at all times.
+  [[nodiscard]] History summed_groups(const Context& context) const;
+
   struct Scored {
     History history;
     double modularity;
@@ -22,13 +25,14 @@ class CoupledGraph {
   [[nodiscard]] Scored improve(Scored start, double least_gain, const Context& context) const;
 
  private:
-  void add_snapshot(std::size_t step, std::vector<std::uint32_t>& visits);
+  void add_snapshot(std::size_t step, bool weighted, std::vector<std::uint32_t>& visits);
   [[nodiscard]] Partition groups_of(const History& history) const;
   /// Moves the paths, and scores the outcome.
   [[nodiscard]] Scored finish(Partition groups, const Context& context) const;
 
   const Timeline& timeline_;
   Strengths strengths_;
+  Partition owners_;  ///< The node of each copy.
   NodeLists copies_;  ///< Of each node, in the order of time. They are numbered snapshot by snapshot.
   Adjacency rows_;
   SliceModel model_;

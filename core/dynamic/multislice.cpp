@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "dynamic/coupled.hpp"
 #include "dynamic/tracking.hpp"
@@ -27,22 +28,24 @@ History search_afresh(const Timeline& timeline, Strengths strengths, const Conte
   using Scored = CoupledGraph::Scored;
   const CoupledGraph graph(timeline, strengths);
   const ModularityOptions plain{.resolution = strengths.resolution};
-  std::vector<Scored> starts;
-  if (strengths.coupling > 0 && timeline.size() > 1) {
-    const Partition summed = louvain(summed_graph(timeline), plain, context.fork(2).part(0, 0.1));
-    starts.push_back(graph.follow_paths(held_constant(timeline, summed), context));
-  }
-  History apart(timeline.size());
-  for_each_step(timeline, context.part(0.1, 0.3), [&](std::size_t step, const Context& own) {
+  std::vector<Scored> starts(strengths.coupling > 0 && timeline.size() > 1 ? 2 : 1);
+  History& apart = starts.back().history = History(timeline.size());
+  for_each_step(timeline, context.part(0, 0.2), [&](std::size_t step, const Context& own) {
     apart[step] = among_present(timeline[step], louvain(timeline[step].graph, plain, own));
   });
   match_labels(apart);
-  starts.push_back(graph.follow_paths(apart, context));
+  parallel_for(context, starts.size(), [&](std::size_t index) {
+    if (index + 1 < starts.size())
+      starts[index].history = graph.summed_groups(context.fork(2).part(0.2, 0.3));
+    starts[index] = graph.follow_paths(starts[index].history, context);
+  });
   std::ranges::stable_sort(starts, std::greater(), &Scored::modularity);
   const bool clear = starts[0].modularity > starts.back().modularity + 0.01;
   if (clear && timeline.ordered && !is_small(timeline)) starts.resize(1);
-  for (Scored& start : starts)
-    start = graph.improve(std::move(start), least_gain(timeline), context.fork(1).part(0.3, 1));
+  parallel_for(context, starts.size(), [&](std::size_t index) {
+    starts[index] =
+        graph.improve(std::move(starts[index]), least_gain(timeline), context.fork(1).part(0.3, 1));
+  });
   return std::ranges::max(starts, {}, &Scored::modularity).history;
 }
 

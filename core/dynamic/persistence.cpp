@@ -1,6 +1,7 @@
 #include "dynamic/persistence.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -10,12 +11,25 @@
 namespace mesoscope::dynamic {
 namespace {
 
+double weight_inside(const Graph& graph, const Partition& groups) {
+  if (graph.weighted()) {
+    double inside = 0;
+    graph.for_each_edge([&](NodeId source, NodeId target, double weight) {
+      inside += weight * static_cast<double>(groups[source] == groups[target]);
+    });
+    return inside;
+  }
+  std::uint32_t apart = 0;
+  for (NodeId node = 0; node < graph.node_count(); ++node) {
+    for (const NodeId other : graph.out.row(node)) apart += groups[other] != groups[node] ? 1 : 0;
+  }
+  return graph.edge_count - (graph.directed ? apart : apart / 2);
+}
+
 void tally_edges(const Snapshot& snapshot, const Partition& groups, std::vector<double>& out_sums,
                  Tally& tally) {
   const Graph& graph = snapshot.graph;
-  graph.for_each_edge([&](NodeId source, NodeId target, double weight) {
-    tally.inside += groups[source] == groups[target] ? weight : 0;
-  });
+  tally.inside += weight_inside(graph, groups);
   const std::vector<double> out = out_strengths(graph);
   const std::vector<double> in = graph.directed ? in_strengths(graph) : out;
   double products = 0;
@@ -35,45 +49,48 @@ void for_each_appearance(const Timeline& timeline, const History& history, const
   }
 }
 
-double weight_between(const Graph& graph, NodeId source, NodeId target) {
-  const std::span<const NodeId> row = graph.out.row(source);
-  const auto found = std::ranges::lower_bound(row, target);
-  return found == row.end() || *found != target
-             ? 0
-             : graph.out.weight(graph.out.offsets[source] + (found - row.begin()));
-}
-
 /// The weight that a tie has in the other snapshots beyond what the model expects there, from a sample of
 /// ties.
 double lasting_weight(const Timeline& timeline, const History& history, const PersistenceFit& fit) {
   struct Tie {
     std::size_t step;
-    NodeId source, target;
+    NodeId target;
     double weight;
   };
   std::vector<Tie> ties;
+  Partition sources;
   const std::uint64_t stride = timeline.edge_count() / 5000 + 1;
-  std::uint64_t seen = 0;
+  std::uint64_t until_next = 1;
   double weight_sum = 0;
   for (std::size_t step = 0; step < timeline.size(); ++step) {
     timeline[step].graph.for_each_edge([&](NodeId source, NodeId target, double weight) {
-      if (seen++ % stride != 0) return;
-      ties.push_back({step, source, target, weight});
+      if (--until_next != 0) return;
+      until_next = stride;
+      ties.push_back({step, target, weight});
+      sources.push_back(static_cast<GroupId>(source));
       weight_sum += weight;
     });
   }
   double excess = 0;
+  // The ties are taken by source, so that its row is spread out once and each is then a single look-up.
+  const NodeLists by_source = group_members(sources);
+  std::vector<double> row(timeline.node_count);
   for (std::size_t step = 0; step < timeline.size(); ++step) {
     const Graph& graph = timeline[step].graph;
     const std::vector<double> out = out_strengths(graph);
-    const std::vector<double> in = in_strengths(graph);
-    for (const Tie& tie : ties) {
-      if (tie.step == step) continue;
-      const double rate =
-          history[step][tie.source] == history[step][tie.target] ? fit.inside_rate : fit.between_rate;
-      const double expected =
-          rate * out[tie.source] * in[tie.target] / ((graph.directed ? 1 : 2) * graph.total_weight);
-      excess += tie.weight * (weight_between(graph, tie.source, tie.target) - expected);
+    const std::vector<double> in = graph.directed ? in_strengths(graph) : out;
+    const std::array rates = {fit.between_rate, fit.inside_rate};
+    const Partition& groups = history[step];
+    for (NodeId source = 0; source < by_source.size(); ++source) {
+      if (by_source[source].empty()) continue;
+      graph.out.for_each(source, [&](NodeId target, double weight) { row[target] = weight; });
+      const double share = out[source] / ((graph.directed ? 1 : 2) * graph.total_weight);
+      for (const std::uint32_t index : by_source[source]) {
+        const Tie& tie = ties[index];
+        const double expected = rates[groups[source] == groups[tie.target] ? 1 : 0] * share * in[tie.target];
+        if (tie.step != step) excess += tie.weight * (row[tie.target] - expected);
+      }
+      for (const NodeId target : graph.out.row(source)) row[target] = 0;
     }
   }
   return std::max(0.0, excess / weight_sum);
@@ -104,7 +121,11 @@ double weight_unit(const Timeline& timeline) {
   double squares = 0;
   for (const Snapshot& snapshot : timeline.snapshots) {
     sum += snapshot.graph.total_weight;
-    snapshot.graph.for_each_edge([&](NodeId, NodeId, double weight) { squares += weight * weight; });
+    if (snapshot.graph.weighted()) {
+      snapshot.graph.for_each_edge([&](NodeId, NodeId, double weight) { squares += weight * weight; });
+    } else {
+      squares += snapshot.graph.edge_count;
+    }
   }
   return std::clamp(squares / sum, 1e-150, 1e150);
 }

@@ -34,6 +34,12 @@ class SliceModel {
   double expected(NodeId node, GroupId group) const {
     const Run& own = nodes_.runs[node];
     const Run& run = groups_.runs[group];
+    if (own.length() == 1) {
+      // Most of the calls. Whether the group reaches this slice cannot be predicted, hence no branch.
+      const bool reaches = (own.begin >= run.begin) & (own.begin < run.end);
+      return nodes_.masses[own.offset] *
+             groups_.masses[run.at(own.begin) * static_cast<std::uint32_t>(reaches)];
+    }
     double sum = 0;
     for (std::uint32_t place = std::max(own.begin, run.begin); place < std::min(own.end, run.end); ++place)
       sum += nodes_.masses[own.at(place)] * groups_.masses[run.at(place ^ flip_)];
@@ -55,7 +61,7 @@ class SliceModel {
   };
   struct Masses {
     std::vector<Run> runs;
-    std::vector<double> masses;
+    std::vector<double> masses = {0};  ///< The first is that of any place outside a run.
     void allocate(Run& run) {
       run.offset = static_cast<std::uint32_t>(masses.size());
       masses.resize(masses.size() + run.length());

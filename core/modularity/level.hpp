@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <utility>
 #include <vector>
@@ -18,35 +19,18 @@ class GroupTally {
       : weights_(group_count), seen_(group_count), met_(group_count + 1) {}
 
   void add_row(const Adjacency& rows, NodeId node, const GroupId* groups) {
-    const NodeId* neighbours = rows.neighbours.data();
-    const std::uint32_t end = rows.offsets[node + 1];
-    GroupId* met = met_.data() + count_;
-    std::uint32_t* seen = seen_.data();
-    // Whether a group is new cannot be predicted, so each is written down and kept only if it is.
-    if (rows.weights.empty()) {
-      for (std::uint32_t entry = rows.offsets[node]; entry < end; ++entry) {
-        const GroupId group = groups[neighbours[entry]];
-        *met = group;
-        met += seen[group]++ == 0 ? 1 : 0;
-      }
-    } else {
-      const double* weights = rows.weights.data();
-      double* sums = weights_.data();
-      for (std::uint32_t entry = rows.offsets[node]; entry < end; ++entry) {
-        const GroupId group = groups[neighbours[entry]];
-        *met = group;
-        met += seen[group]++ == 0 ? 1 : 0;
-        sums[group] += weights[entry];
-      }
-    }
-    count_ = met - met_.data();
     weighted_ = !rows.weights.empty();
+    weighted_ ? add_entries<true>(rows, node, groups) : add_entries<false>(rows, node, groups);
   }
 
-  double weight_to(GroupId group) const { return weighted_ ? weights_[group] : seen_[group]; }
+  /// The weight to one group, which `drain` will then give as 0. No row may be added before that.
+  double take_weight(GroupId group) {
+    return weighted_ ? std::exchange(weights_[group], 0) : std::exchange(seen_[group], 0);
+  }
 
   /// Calls `visit(group, weight)` for each group met, in the order met, and starts afresh.
-  void drain(auto&& visit) {
+  /// Inlined, so that what the caller keeps from one group to the next stays in registers.
+  [[gnu::always_inline]] void drain(auto&& visit) {
     const std::span<const GroupId> met(met_.data(), std::exchange(count_, 0));
     if (weighted_) {
       for (const GroupId group : met) {
@@ -59,6 +43,33 @@ class GroupTally {
   }
 
  private:
+  // Whether a group is new cannot be predicted, so each is written down and kept only if it is. A load may
+  // have to wait until the place of each such write is known, so four entries are looked up before any is
+  // written.
+  template <bool Weighted>
+  [[gnu::always_inline]] void add_entries(const Adjacency& rows, NodeId node, const GroupId* groups) {
+    const NodeId* neighbours = rows.neighbours.data();
+    const double* weights = rows.weights.data();
+    double* sums = weights_.data();
+    std::uint32_t* seen = seen_.data();
+    GroupId* met = met_.data() + count_;
+    std::size_t entry = rows.offsets[node];
+    const std::size_t end = rows.offsets[node + 1];
+    const auto add = [&]<std::size_t Count>(std::array<GroupId, Count> found) {
+      std::array<bool, Count> fresh{};
+      for (std::size_t at = 0; at < Count; ++at) found[at] = groups[neighbours[entry + at]];
+      for (std::size_t at = 0; at < Count; ++at) {
+        fresh[at] = seen[found[at]]++ == 0;
+        if constexpr (Weighted) sums[found[at]] += weights[entry + at];
+      }
+      for (std::size_t at = 0; at < Count; ++at) *met = found[at], met += fresh[at] ? 1 : 0;
+      entry += Count;
+    };
+    while (entry + 4 <= end) add(std::array<GroupId, 4>());
+    while (entry < end) add(std::array<GroupId, 1>());
+    count_ = met - met_.data();
+  }
+
   std::vector<double> weights_;
   std::vector<std::uint32_t> seen_;
   std::vector<GroupId> met_;

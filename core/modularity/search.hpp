@@ -133,7 +133,7 @@ class ModularitySearch {
       const GroupId own = groups[node];
       tally_.add_row(rows, node, groups.data());
       model.leave(node, own);
-      const double own_weight = tally_.weight_to(own);
+      const double own_weight = tally_.take_weight(own);
       const double own_expected = sizes_[own] == 1 ? 0 : model.expected(node, own);
       // Staying gets a head start that outweighs rounding, or two nodes could trade places for ever.
       double best_gain = own_weight - own_expected + 1e-11 * (own_weight + own_expected);
@@ -141,7 +141,7 @@ class ModularitySearch {
       GroupId best = own;
       if (best_gain < 0 && sizes_[own] > 1) std::tie(best, best_gain) = std::pair(vacant_.back(), 0.0);
       tally_.drain([&](GroupId group, double weight) {
-        const double gain = group == own ? second_gain : weight - model.expected(node, group);
+        const double gain = weight - model.expected(node, group);
         second_gain = std::max(second_gain, std::min(gain, best_gain));
         best = gain > best_gain ? group : best;
         best_gain = std::max(gain, best_gain);
@@ -169,6 +169,7 @@ class ModularitySearch {
   [[gnu::noinline]] Partition split_groups(const Adjacency& rows, Model& model, const Partition& groups) {
     Partition pieces = singletons(groups.size());
     model.assign(pieces);
+    const bool costly = &rows != &base_;
     std::vector<std::uint8_t> alone(groups.size(), 1);
     for (const NodeId node : visiting_order(static_cast<NodeId>(groups.size()), random_)) {
       if (alone[node] == 0) continue;
@@ -178,8 +179,10 @@ class ModularitySearch {
       double best_gain = 0;
       tally_.drain([&](GroupId piece, double weight) {
         // A piece is numbered by its first node, which never leaves it.
-        const double gain =
-            (weight - model.expected(node, piece)) * static_cast<double>(groups[piece] == groups[node]);
+        const bool allowed = groups[piece] == groups[node];
+        // A branch that cannot be predicted pays only where it saves much.
+        if (costly && !(allowed && weight > best_gain)) return;
+        const double gain = (weight - model.expected(node, piece)) * static_cast<double>(allowed);
         best = gain > best_gain ? piece : best;
         best_gain = std::max(gain, best_gain);
       });
