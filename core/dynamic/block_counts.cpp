@@ -1,6 +1,10 @@
 #include "dynamic/block_counts.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <numbers>
+#include <utility>
 
 #include "base/math.hpp"
 #include "figure/charts.hpp"
@@ -19,22 +23,34 @@ double sum_blocks(const BlockCounts& counts, double (*term)(double edges, double
 }  // namespace
 
 void NodeTies::count(const Graph& graph, NodeId node, const Partition& groups, std::size_t k) {
+  // Whole numbers add up sooner than real ones. The first count is of the neighbours that have no group.
+  counts_.resize(k + 1);
   const auto tally = [&](const Adjacency& rows, std::vector<double>& sums) {
-    sums.assign(k, 0);
-    rows.for_each(node, [&](NodeId neighbour, double weight) {
-      if (neighbour != node && groups[neighbour] != no_group) sums[groups[neighbour]] += weight;
-    });
+    sums.resize(k);
+    if (graph.weighted()) {
+      std::ranges::fill(sums, 0);
+      rows.for_each(node, [&](NodeId neighbour, double weight) {
+        if (neighbour != node && groups[neighbour] != no_group) sums[groups[neighbour]] += weight;
+      });
+      return;
+    }
+    for (const NodeId neighbour : rows.row(node)) counts_[groups[neighbour] + 1] += neighbour != node ? 1 : 0;
+    for (std::size_t group = 0; group < k; ++group) sums[group] = std::exchange(counts_[group + 1], 0);
   };
   tally(graph.out, out);
   if (graph.directed) tally(graph.in, in);
 }
 
 void BlockCounts::add(const Snapshot& snapshot, const Partition& groups) {
-  snapshot.graph.for_each_edge([&](NodeId source, NodeId target, double weight) {
-    if (source == target) return;
-    edges(groups[source], groups[target]) += weight;
-    if (!directed && groups[source] != groups[target]) edges(groups[target], groups[source]) += weight;
-  });
+  // Whole rows, since where the half of one that `for_each_edge` takes begins cannot be predicted.
+  for (const NodeId source : snapshot.nodes) {
+    const GroupId own = groups[source];
+    const std::span<double> sums = edges.row(own);
+    snapshot.graph.out.for_each(source, [&](NodeId target, double weight) {
+      const std::array shares = {1.0, directed ? 1 : 0.5};
+      if (target != source) sums[groups[target]] += weight * shares[groups[target] == own ? 1 : 0];
+    });
+  }
   const std::vector<double> sizes = present_sizes(groups, size());
   for (std::uint32_t row = 0; row < size(); ++row) {
     for (std::uint32_t column = 0; column < size(); ++column)
@@ -104,12 +120,26 @@ void add_group_matrix(Figure figure, Matrix probabilities, Result& result) {
   result.figures.push_back(std::move(figure));
 }
 
-GroupId draw_by_score(std::span<double> scores, double temperature, Random& random) {
-  const auto best = std::ranges::max_element(scores);
-  if (temperature == 0) return static_cast<GroupId>(best - scores.begin());
-  const double highest = *best;
-  for (double& score : scores) score = math::exp((score - highest) / temperature);
-  return static_cast<GroupId>(random.weighted(scores));
+// Rejection sampling. A number written into the exponent of a double gives a power of 2 whose graph is made
+// of chords (Schraudolph, doi:10.1162/089976699300016467). That is never too low and at most 6.2% too high,
+// so few draws need an exact exponential.
+GroupId draw_by_score(std::span<const double> scores, Random& random) {
+  double highest = scores[0];
+  for (const double score : scores) highest = std::max(highest, score);
+  const auto envelope = [&](double score) {
+    const double exponent = std::max(1.0, (score - highest) * std::numbers::log2e + 1023);
+    return std::bit_cast<double>(static_cast<std::int64_t>(exponent * 0x1p52));
+  };
+  double sum = 0;
+  for (const double score : scores) sum += envelope(score);
+  while (true) {
+    double remaining = random.uniform() * sum;
+    GroupId drawn = 0;
+    for (const double score : scores.first(scores.size() - 1))
+      drawn += (remaining -= envelope(score)) >= 0 ? 1 : 0;
+    const double height = random.uniform();
+    if (height < 0.94 || height * envelope(scores[drawn]) < math::exp(scores[drawn] - highest)) return drawn;
+  }
 }
 
 }  // namespace mesoscope::dynamic

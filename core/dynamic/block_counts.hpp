@@ -8,6 +8,9 @@ namespace mesoscope::dynamic {
 struct NodeTies {
   std::vector<double> out, in;  ///< `in` is empty if the network is undirected.
   void count(const Graph& graph, NodeId node, const Partition& groups, std::size_t k);
+
+ private:
+  std::vector<std::uint32_t> counts_;
 };
 
 /// The edges and the pairs of nodes between each two groups, added up over any number of snapshots. Without
@@ -49,8 +52,7 @@ void add_flat_scores(const BlockCounts& counts, Result& result);
 /// Adds a matrix over pairs of groups as a heat map and as a table with the columns from, to and probability.
 void add_group_matrix(Figure figure, Matrix probabilities, Result& result);
 
-/// An index, with probability in proportion to exp(score / temperature); at 0, the best. It spoils the
-/// scores.
-[[nodiscard]] GroupId draw_by_score(std::span<double> scores, double temperature, Random& random);
+/// An index, with probability in proportion to exp(score).
+[[nodiscard]] GroupId draw_by_score(std::span<const double> scores, Random& random);
 
 }  // namespace mesoscope::dynamic

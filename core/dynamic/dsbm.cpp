@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "base/error.hpp"
 #include "base/math.hpp"
@@ -18,6 +19,8 @@ constexpr double prior_stays = 3;
 
 constexpr std::array sweeps_by_temperature = {20, 20, 10, 10, 10, 10, 10, 5, 5, 5, 5};
 constexpr double all_sweeps = 110;
+/// A score this far below the best has a chance under one in a thousand million.
+constexpr double negligible_score = -21;
 
 void check_whole_weights(const Timeline& timeline) {
   for (const Snapshot& snapshot : timeline.snapshots) {
@@ -25,6 +28,20 @@ void check_whole_weights(const Timeline& timeline) {
                             [](double weight) { return weight != std::trunc(weight) || weight > 1e9; }))
       throw DataError("The geometric model needs whole-number weights of up to a thousand million.");
   }
+}
+
+/// The Gibbs step for a draw that is uniform on [0, 1). The moves take the low end, so that a draw above
+/// their chance means staying. It spoils the scores.
+GroupId group_for_draw(std::span<double> scores, GroupId own, double temperature, double draw) {
+  const auto best = static_cast<GroupId>(std::ranges::max_element(scores) - scores.begin());
+  if (temperature == 0) return best;
+  const double highest = scores[best];
+  for (double& score : scores) score = math::exp((score - highest) / temperature);
+  double remaining = draw * std::accumulate(scores.begin(), scores.end(), 0.0);
+  for (GroupId group = 0; group < std::ssize(scores); ++group) {
+    if (group != own && (remaining -= scores[group]) < 0) return group;
+  }
+  return own;
 }
 
 /// Each snapshot starts from the one before, whose groups then stay as they are.
@@ -62,7 +79,10 @@ DynamicBlocks::DynamicBlocks(const Timeline& timeline, History& history, std::si
       blocks_(k, false),
       moves_(k + 1, k, 1),
       departures_(k + 1, k),
-      scores_(k) {
+      scores_(k),
+      holes_(k),
+      screen_(k),
+      log_moves_(k + 1, k) {
   for (GroupId group = 0; group < k; ++group)
     moves_(group, group) = prior_stays, departures_[group] += prior_stays - 1;
   for (std::size_t step = begin; step < end; ++step) {
@@ -122,17 +142,68 @@ void DynamicBlocks::place(std::size_t step, NodeId node, GroupId group) {
   count_steps(step, node, 1);
 }
 
+void DynamicBlocks::refresh_screen() {
+  for (GroupId row = 0; row <= k_; ++row) {
+    for (GroupId column = 0; column < k_; ++column) {
+      log_moves_(row, column) = math::log(moves_(row, column) / departures_[row]);
+      if (row == k_) continue;
+      const double edges = blocks_.edges(row, column) + prior_edges(row, column);
+      const double trials =
+          edges + holes(blocks_.edges(row, column), blocks_.pairs(row, column)) + prior_holes;
+      screen_.set(row, column, edges / trials, trials);
+    }
+  }
+  // The counts barely change until a few in a hundred of a group's members have.
+  const double appearances = std::accumulate(departures_.begin(), departures_.end(), 0.0);
+  moves_until_refresh_ = 1 + static_cast<std::size_t>(appearances / 32 / k_);
+}
+
+double DynamicBlocks::most_gain(std::size_t step, NodeId node) {
+  const GroupId own = history_[step][node];
+  const GroupId before = group_before(step, node) == no_group ? k_ : group_before(step, node);
+  const GroupId after = group_after(step, node);
+  const std::vector<double>& sizes = sizes_[step - begin_];
+  ties_.count(timeline_[step].graph, node, history_[step], k_);
+  for (GroupId group = 0; group < k_; ++group) {
+    holes_[group] = holes(ties_.out[group], sizes[group] - static_cast<double>(group == own));
+    scores_[group] = log_moves_(before, group) + (after == no_group ? 0 : log_moves_(group, after));
+  }
+  const double staying = scores_[own];
+  screen_.add_gains(own, ties_.out, holes_, scores_);
+  scores_[own] = -INFINITY;
+  double most = -INFINITY;
+  for (const double score : scores_) most = std::max(most, score);
+  return most - staying + MoveScreen::margin;
+}
+
+// Nearly all steps leave the node where it is. So the random number is drawn first, and the exact chances are
+// worked out only if it is low enough to call for a move under the most that they could be.
+[[gnu::noinline]] void DynamicBlocks::sweep(std::size_t step, std::span<const NodeId> nodes,
+                                            double temperature, Random& random) {
+  for (const NodeId node : nodes) {
+    const double gain = most_gain(step, node);
+    if (gain < negligible_score * temperature) continue;
+    const double draw = random.uniform();
+    if (gain < 0 && draw >= (k_ - 1) * math::exp(gain / temperature)) continue;
+    const GroupId own = history_[step][node];
+    place(step, node, group_for_draw(lift(step, node), own, temperature, draw));
+    if (history_[step][node] != own && --moves_until_refresh_ == 0) refresh_screen();
+  }
+}
+
 void DynamicBlocks::anneal(const Context& context) {
+  constexpr std::size_t batch = 256;
   Random random = context.random();
   int done = 0;
   for (std::size_t stage = 0; stage < sweeps_by_temperature.size(); ++stage) {
     const double temperature = static_cast<double>(sweeps_by_temperature.size() - 1 - stage) / 10;
-    for (int sweep = 0; sweep < sweeps_by_temperature[stage]; ++sweep, ++done) {
+    for (int left = sweeps_by_temperature[stage]; left > 0; --left, ++done) {
+      refresh_screen();
       for (std::size_t step = begin_; step < end_; ++step) {
-        for (const NodeId node : timeline_[step].nodes) {
-          if (node % 256 == 0 || node == timeline_[step].nodes[0])
-            context.progress(done / all_sweeps, "Annealing");
-          place(step, node, draw_by_score(lift(step, node), temperature, random));
+        const std::span<const NodeId> nodes = timeline_[step].nodes;
+        for (std::size_t first = 0; first < nodes.size(); first += batch) {
+          context.progress(done / all_sweeps, "Annealing");
+          sweep(step, nodes.subspan(first, std::min(batch, nodes.size() - first)), temperature, random);
         }
       }
     }

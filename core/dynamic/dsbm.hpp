@@ -2,6 +2,7 @@
 
 #include "blockmodel/counting.hpp"
 #include "dynamic/block_counts.hpp"
+#include "dynamic/move_screen.hpp"
 #include "dynamic/report.hpp"
 
 /// The dynamic stochastic block model of Yang, Chi, Zhu, Gong and Jin, doi:10.1007/s10994-010-5214-7. Each
@@ -22,6 +23,10 @@ class DynamicBlocks {
   /// constant. `place` must follow.
   std::span<double> lift(std::size_t step, NodeId node);
   void place(std::size_t step, NodeId node, GroupId group);
+  /// The most that the log-posterior can gain by a move of the node, going by the counts at the last
+  /// `refresh_screen`. It costs a small part of `lift`.
+  [[nodiscard]] double most_gain(std::size_t step, NodeId node);
+  void refresh_screen();
   /// Gibbs sampling, from temperature 1 down to 0.
   void anneal(const Context& context);
 
@@ -31,6 +36,7 @@ class DynamicBlocks {
   [[nodiscard]] Matrix edge_probabilities() const;
 
  private:
+  void sweep(std::size_t step, std::span<const NodeId> nodes, double temperature, Random& random);
   void count_steps(std::size_t step, NodeId node, double sign);
   [[nodiscard]] GroupId group_before(std::size_t step, NodeId node) const {
     return step > 0 ? history_[step - 1][node] : no_group;
@@ -53,7 +59,10 @@ class DynamicBlocks {
   Matrix moves_;  ///< From a group to a group, with the prior. The last row is of newcomers.
   std::vector<double> departures_;  ///< The sum of each of those rows.
   NodeTies ties_;
-  std::vector<double> scores_;
+  std::vector<double> scores_, holes_;
+  MoveScreen screen_;
+  Matrix log_moves_;  ///< Of the chances of `moves_`, for the screen.
+  std::size_t moves_until_refresh_ = 0;
   blockmodel::LogFactorial log_factorial_;
 };
 

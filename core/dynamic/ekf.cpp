@@ -8,6 +8,7 @@
 #include "base/math.hpp"
 #include "base/text.hpp"
 #include "dynamic/figures.hpp"
+#include "dynamic/move_screen.hpp"
 #include "dynamic/slice_labels.hpp"
 #include "dynamic/subspaces.hpp"
 
@@ -51,10 +52,43 @@ void place_newcomers(const Snapshot& snapshot, const BlockCounts& last, Partitio
   }
 }
 
+/// The screens for the edges that leave a node and for those that reach it.
+class Screens {
+ public:
+  explicit Screens(std::size_t k) : out_(k), in_(k), holes_(k), gains_(k) {}
+
+  void refresh(const BlockFilter& filter, const BlockCounts& counts) {
+    const Matrix chances = filter.probabilities(counts);
+    for (GroupId row = 0; row < std::ssize(gains_); ++row) {
+      for (GroupId column = 0; column < std::ssize(gains_); ++column) {
+        out_.set(row, column, chances(row, column), counts.pairs(row, column) + 1);
+        if (counts.directed) in_.set(column, row, chances(row, column), counts.pairs(row, column) + 1);
+      }
+    }
+  }
+
+  /// The most that a move to each group can gain. `others` are the sizes without the node.
+  std::span<const double> gains(GroupId own, const NodeTies& ties, std::span<const double> others) {
+    std::ranges::fill(gains_, MoveScreen::margin);
+    for (const auto& [screen, edges] : {std::pair(&out_, &ties.out), std::pair(&in_, &ties.in)}) {
+      if (edges->empty()) continue;
+      std::ranges::transform(others, *edges, holes_.begin(), std::minus());
+      screen->add_gains(own, *edges, holes_, gains_);
+    }
+    return gains_;
+  }
+
+ private:
+  MoveScreen out_, in_;
+  std::vector<double> holes_, gains_;
+};
+
 void climb(const Snapshot& snapshot, const BlockFilter& filter, BlockCounts& counts, Partition& groups,
            const Context& context) {
   std::vector<double> sizes = present_sizes(groups, counts.size());
   double best_score = filter.score(counts);
+  Screens screens(counts.size());
+  screens.refresh(filter, counts);
   NodeTies ties;
   bool moved = true;
   for (int sweep = 0; sweep < most_sweeps && std::exchange(moved, false); ++sweep) {
@@ -64,9 +98,10 @@ void climb(const Snapshot& snapshot, const BlockFilter& filter, BlockCounts& cou
       if (sizes[own] == 1) continue;
       ties.count(snapshot.graph, node, groups, counts.size());
       --sizes[own];
+      const std::span<const double> gains = screens.gains(own, ties, sizes);
       counts.add_node(own, ties, sizes, -1);
       for (GroupId group = 0; group < std::ssize(sizes); ++group) {
-        if (group == own) continue;
+        if (group == own || gains[group] < 0) continue;
         counts.add_node(group, ties, sizes, 1);
         if (const double score = filter.score(counts); score > best_score + 1e-9)
           best_score = score, groups[node] = group, moved = true;
@@ -74,6 +109,7 @@ void climb(const Snapshot& snapshot, const BlockFilter& filter, BlockCounts& cou
       }
       counts.add_node(groups[node], ties, sizes, 1);
       ++sizes[groups[node]];
+      if (groups[node] != own) screens.refresh(filter, counts);
     }
   }
 }

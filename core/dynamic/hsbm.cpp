@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/math.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "dynamic/block_counts.hpp"
 #include "dynamic/subspaces.hpp"
@@ -34,101 +35,104 @@ std::vector<double> draw_log_weights(std::span<const double> counts, double conc
   return weights;
 }
 
-class Sampler {
+/// What all layers share, as logarithms.
+struct Pool {
+  Matrix logits, holes;  ///< Of an edge and of none, between two communities.
+  std::vector<double> weights;
+};
+
+/// A layer's local groups and their communities. Given the pool, it is independent of the other layers.
+class Layer {
  public:
-  Sampler(const Timeline& timeline, const HsbmOptions& options, const Context& context)
-      : timeline_(timeline),
-        options_(options),
-        k_(options.max_k),
-        random_(context.random()),
-        logits_(k_, k_),
-        log_holes_(k_, k_),
-        scores_(k_) {
-    for (const Snapshot& snapshot : timeline.snapshots) {
-      Partition& groups = local_.emplace_back(timeline.node_count, no_group);
-      for (const NodeId node : snapshot.nodes) groups[node] = static_cast<GroupId>(random_.below(k_));
-      communities_.push_back(singletons(k_));
-    }
-    history_ = local_;
+  Layer(const Snapshot& snapshot, std::size_t k, Random random)
+      : snapshot_(snapshot),
+        k_(k),
+        random_(random),
+        groups_(snapshot.graph.node_count(), no_group),
+        communities_(singletons(k)),
+        counts_(k, false),
+        scores_(k) {
+    for (const NodeId node : snapshot.nodes) groups_[node] = static_cast<GroupId>(random_.below(k));
+    counts_.add(snapshot, groups_);
   }
 
-  const History& history() const { return history_; }
+  GroupId community_of(NodeId node) const { return communities_[groups_[node]]; }
 
-  void sweep(const Context& context) {
-    draw_blocks();
-    std::vector<double> taken(k_);
-    for (const Partition& communities : communities_) {
-      for (const GroupId community : communities) ++taken[community];
+  /// Adds its edges and pairs by community, and how many of its groups take each.
+  void add_to(BlockCounts& all, std::span<double> taken) const {
+    for (const GroupId community : communities_) ++taken[community];
+    counts_.for_each_block([&](std::uint32_t row, std::uint32_t column) {
+      const auto [low, high] = std::minmax(communities_[row], communities_[column]);
+      all.edges(low, high) += counts_.edges(row, column);
+      all.pairs(low, high) += counts_.pairs(row, column);
+    });
+  }
+
+  [[gnu::noinline]] void draw_groups(const Pool& pool, double concentration) {
+    Matrix logits(k_, k_);
+    Matrix holes(k_, k_);
+    for (std::size_t row = 0; row < k_; ++row) {
+      for (std::size_t column = 0; column < k_; ++column) {
+        logits(row, column) = pool.logits(communities_[row], communities_[column]);
+        holes(row, column) = pool.holes(communities_[row], communities_[column]);
+      }
     }
-    const std::vector<double> pool = draw_log_weights(taken, options_.concentration, random_);
-    for (std::size_t layer = 0; layer < timeline_.size(); ++layer) {
-      context.checkpoint();
-      draw_local_groups(layer);
-      draw_communities(layer, pool);
+    const std::vector<double> sizes = present_sizes(groups_, k_);
+    // The score of each group for a further node with no edges.
+    std::vector<double> bare = draw_log_weights(sizes, concentration, random_);
+    for (std::size_t group = 0; group < k_; ++group) bare[group] += dot(&holes(group, 0), sizes.data(), k_);
+    for (const NodeId node : snapshot_.nodes) {
+      const GroupId own = groups_[node];
+      ties_.count(snapshot_.graph, node, groups_, k_);
+      for (std::size_t group = 0; group < k_; ++group)
+        scores_[group] = bare[group] - holes(own, group) + dot(&logits(group, 0), ties_.out.data(), k_);
+      const GroupId drawn = groups_[node] = draw_by_score(scores_, random_);
+      for (std::size_t group = 0; group < k_; ++group) bare[group] += holes(drawn, group) - holes(own, group);
+    }
+    counts_ = BlockCounts(k_, false);
+    counts_.add(snapshot_, groups_);
+  }
+
+  void draw_communities(const Pool& pool) {
+    for (std::size_t group = 0; group < k_; ++group) {
+      for (std::size_t community = 0; community < k_; ++community) {
+        scores_[community] = pool.weights[community];
+        for (std::size_t other = 0; other < k_; ++other) {
+          const std::size_t partner = other == group ? community : communities_[other];
+          scores_[community] += counts_.edges(group, other) * pool.logits(community, partner) +
+                                counts_.pairs(group, other) * pool.holes(community, partner);
+        }
+      }
+      communities_[group] = draw_by_score(scores_, random_);
     }
   }
 
  private:
-  void draw_blocks() {
-    BlockCounts counts(k_, false);
-    for (std::size_t layer = 0; layer < timeline_.size(); ++layer)
-      counts.add(timeline_[layer], history_[layer]);
-    counts.for_each_block([&](std::uint32_t row, std::uint32_t column) {
-      const double edges = counts.edges(row, column);
-      const double chance =
-          open_unit(random_.beta(prior_edges + edges, prior_holes + counts.pairs(row, column) - edges));
-      log_holes_(row, column) = log_holes_(column, row) = math::log1p(-chance);
-      logits_(row, column) = logits_(column, row) = math::log(chance) - log_holes_(row, column);
-    });
-  }
-
-  void draw_local_groups(std::size_t layer) {
-    const std::vector<double> weights =
-        draw_log_weights(present_sizes(local_[layer], k_), options_.layer_concentration, random_);
-    Partition& labels = history_[layer];
-    std::vector<double> sizes = present_sizes(labels, k_);
-    for (const NodeId node : timeline_[layer].nodes) {
-      ties_.count(timeline_[layer].graph, node, labels, k_);
-      --sizes[labels[node]];
-      for (std::size_t group = 0; group < k_; ++group) {
-        const GroupId community = communities_[layer][group];
-        scores_[group] = weights[group] + dot(&logits_(community, 0), ties_.out.data(), k_) +
-                         dot(&log_holes_(community, 0), sizes.data(), k_);
-      }
-      local_[layer][node] = draw_by_score(scores_, 1, random_);
-      labels[node] = communities_[layer][local_[layer][node]];
-      ++sizes[labels[node]];
-    }
-  }
-
-  void draw_communities(std::size_t layer, std::span<const double> pool) {
-    BlockCounts counts(k_, false);
-    counts.add(timeline_[layer], local_[layer]);
-    Partition& communities = communities_[layer];
-    for (std::size_t group = 0; group < k_; ++group) {
-      for (std::size_t community = 0; community < k_; ++community) {
-        scores_[community] = pool[community];
-        for (std::size_t other = 0; other < k_; ++other) {
-          const std::size_t partner = other == group ? community : communities[other];
-          scores_[community] += counts.edges(group, other) * logits_(community, partner) +
-                                counts.pairs(group, other) * log_holes_(community, partner);
-        }
-      }
-      communities[group] = draw_by_score(scores_, 1, random_);
-    }
-    for (const NodeId node : timeline_[layer].nodes) history_[layer][node] = communities[local_[layer][node]];
-  }
-
-  const Timeline& timeline_;
-  const HsbmOptions& options_;
+  const Snapshot& snapshot_;
   std::size_t k_;
   Random random_;
-  History local_, history_;
-  std::vector<Partition> communities_;  ///< Of each local group in each layer.
-  Matrix logits_, log_holes_;
+  Partition groups_;
+  Partition communities_;  ///< Of each local group.
+  BlockCounts counts_;     ///< By local group.
   NodeTies ties_;
   std::vector<double> scores_;
 };
+
+Pool draw_pool(std::span<const Layer> layers, const HsbmOptions& options, Random& random) {
+  const std::size_t k = options.max_k;
+  BlockCounts counts(k, false);
+  std::vector<double> taken(k);
+  for (const Layer& layer : layers) layer.add_to(counts, taken);
+  Pool pool{Matrix(k, k), Matrix(k, k), draw_log_weights(taken, options.concentration, random)};
+  counts.for_each_block([&](std::uint32_t row, std::uint32_t column) {
+    const double edges = counts.edges(row, column);
+    const double chance =
+        open_unit(random.beta(prior_edges + edges, prior_holes + counts.pairs(row, column) - edges));
+    pool.holes(row, column) = pool.holes(column, row) = math::log1p(-chance);
+    pool.logits(row, column) = pool.logits(column, row) = math::log(chance) - pool.holes(row, column);
+  });
+  return pool;
+}
 
 }  // namespace
 
@@ -140,14 +144,22 @@ Result hsbm(const Dataset& data, const HsbmOptions& options, const Context& cont
   check_cost(options.sweeps * (static_cast<double>(timeline.appearances()) * k * (k + 30) +
                                2 * k * k * k * static_cast<double>(timeline.size())),
              "Ask for fewer sweeps or groups, or use multislice.");
-  Sampler sampler(timeline, options, context);
+  Random random = context.random();
+  std::vector<Layer> layers;
+  for (const Snapshot& snapshot : timeline.snapshots)
+    layers.emplace_back(snapshot, options.max_k, context.random(layers.size() + 1));
   std::vector<Matrix> visits(timeline.size(), Matrix(timeline.node_count, options.max_k));
   for (int sweep = 0; sweep < options.sweeps; ++sweep) {
     context.progress(static_cast<double>(sweep) / options.sweeps, "Sampling");
-    sampler.sweep(context);
-    for (std::size_t layer = 0; sweep >= options.sweeps / 2 && layer < timeline.size(); ++layer) {
-      for (const NodeId node : timeline[layer].nodes) ++visits[layer](node, sampler.history()[layer][node]);
-    }
+    const Pool pool = draw_pool(layers, options, random);
+    parallel_for(context, layers.size(), [&](std::size_t index) {
+      context.checkpoint();
+      Layer& layer = layers[index];
+      layer.draw_groups(pool, options.layer_concentration);
+      layer.draw_communities(pool);
+      if (sweep < options.sweeps / 2) return;
+      for (const NodeId node : timeline[index].nodes) ++visits[index](node, layer.community_of(node));
+    });
   }
   History history = likeliest_groups(timeline, visits);
   number_by_size(history);

@@ -99,6 +99,18 @@ double BlockFilter::score(const BlockCounts& counts) const {
   return sum;
 }
 
+Matrix BlockFilter::probabilities(const BlockCounts& counts) const {
+  const Matrix shift = correct(counts).shift;
+  Matrix chances(counts.size(), counts.size());
+  std::size_t block = 0;
+  counts.for_each_block([&](std::uint32_t row, std::uint32_t column) {
+    chances(row, column) = logistic(logits_[block] + shift.values[block]);
+    if (!counts.directed) chances(column, row) = chances(row, column);
+    ++block;
+  });
+  return chances;
+}
+
 std::vector<BlockFilter::Estimate> BlockFilter::update(const BlockCounts& counts) {
   const Correction correction = correct(counts);
   Matrix covariance = inverse_from(correction.factor);

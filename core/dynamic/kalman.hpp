@@ -23,6 +23,9 @@ class BlockFilter {
   /// The log-posterior of the state that `update` would reach. It costs the cube of the number of blocks.
   [[nodiscard]] double score(const BlockCounts& counts) const;
 
+  /// The probabilities of that state, in a matrix like those of the counts.
+  [[nodiscard]] Matrix probabilities(const BlockCounts& counts) const;
+
   struct Estimate {
     double probability, low, high;  ///< With a 95% band.
   };

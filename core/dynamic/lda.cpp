@@ -26,7 +26,7 @@ class TopicSampler {
         of_nodes_(snapshot.graph.node_count(), k, options.node_prior),
         of_words_(snapshot.graph.node_count(), k, options.topic_prior),
         totals_(k, options.topic_prior * static_cast<double>(snapshot.nodes.size())),
-        chances_(k) {
+        inverses_(k, 1 / totals_[0]) {
     for (const NodeId node : snapshot.nodes) {
       snapshot.graph.out.for_each(node, [&](NodeId neighbour, double weight) {
         for (auto left = static_cast<std::uint32_t>(repeats(weight)); left > 0; --left)
@@ -35,16 +35,36 @@ class TopicSampler {
     }
   }
 
+  // Most words keep their topic. That is tested first, with the counts left as they are, so that the
+  // processor need not wait for one word before it starts on the next.
   [[gnu::noinline]] void sweep(const Context& context) {
+    const std::size_t k = totals_.size();
+    Random random = random_;
     for (std::size_t index = 0; index < words_.size(); ++index) {
       if (index % 65536 == 0) context.checkpoint();
       Word& word = words_[index];
+      const double* const of_node = &of_nodes_(word.node, 0);
+      const double* const of_word = &of_words_(word.neighbour, 0);
+      const auto chance = [&](std::size_t topic) {
+        return of_node[topic] * of_word[topic] * inverses_[topic];
+      };
+      const std::uint32_t own = word.topic;
+      const double staying = (of_node[own] - 1) * (of_word[own] - 1) / (totals_[own] - 1);
+      double leaving = -chance(own);
+      for (std::size_t topic = 0; topic < k; ++topic) leaving += chance(topic);
+      double remaining = random.uniform() * (staying + leaving) - staying;
+      if (remaining < 0 || k == 1) continue;
+      // Counted and not searched for, since where a search would stop cannot be predicted.
+      std::uint32_t passed = 0;
+      for (std::uint32_t other = 0; other + 2 < k; ++other) {
+        remaining -= chance(other + (other >= own ? 1 : 0));
+        passed += remaining >= 0 ? 1 : 0;
+      }
       count(word, -1);
-      for (std::size_t topic = 0; topic < chances_.size(); ++topic)
-        chances_[topic] = of_nodes_(word.node, topic) * of_words_(word.neighbour, topic) / totals_[topic];
-      word.topic = random_.weighted(chances_);
+      word.topic = passed + (passed >= own ? 1 : 0);
       count(word, 1);
     }
+    random_ = random;
   }
 
   /// A node that sends no ties is an empty document, so it goes by the topics in which it is a word.
@@ -60,13 +80,13 @@ class TopicSampler {
   void count(const Word& word, double sign) {
     of_nodes_(word.node, word.topic) += sign;
     of_words_(word.neighbour, word.topic) += sign;
-    totals_[word.topic] += sign;
+    inverses_[word.topic] = 1 / (totals_[word.topic] += sign);
   }
 
   Random random_;
   std::vector<Word> words_;
   Matrix of_nodes_, of_words_;
-  std::vector<double> totals_, chances_;
+  std::vector<double> totals_, inverses_;
 };
 
 }  // namespace

@@ -116,6 +116,42 @@ TEST_CASE("a Gibbs step of the dynamic block model agrees with the posterior cou
   }
 }
 
+TEST_CASE("the screen hides no move that the exact posterior favours, and rules out most", "[dynamic]") {
+  const EdgeModel model = GENERATE(EdgeModel::bernoulli, EdgeModel::geometric);
+  const double nodes = GENERATE(24.0, 200.0);
+  const Dataset data =
+      generate("dynamic-planted", {{"nodes", nodes}, {"mean_degree", nodes / 8}, {"mixing", 0.3}});
+  const Timeline timeline = make_timeline(data, {});
+  History history = history_of(dsbm(data, {.k = 4}));
+  DynamicBlocks state(timeline, history, 0, timeline.size(), 4, model);
+  state.refresh_screen();
+  std::uint64_t hidden = 0, ruled_out = 0;
+  for (std::size_t step = 0; step < timeline.size(); ++step) {
+    for (const NodeId node : timeline[step].nodes) {
+      const GroupId own = history[step][node];
+      const double most = state.most_gain(step, node);
+      const std::span<double> scores = state.lift(step, node);
+      state.place(step, node, own);
+      for (GroupId group = 0; group < 4; ++group)
+        hidden += group != own && scores[group] - scores[own] > most ? 1 : 0;
+      ruled_out += most < 0 ? 1 : 0;
+    }
+  }
+  CHECK(hidden == 0);
+  CHECK((nodes < 100 || 10 * ruled_out > 9 * timeline.appearances()));
+}
+
+TEST_CASE("draws by score come as often as the exponentials say", "[dynamic]") {
+  // At -0.39 the envelope is furthest from the exponential.
+  const std::vector<double> scores = {-2000, 7 - 0.39, 7, 4, -INFINITY};
+  const double sum = 1 + std::exp(-0.39) + std::exp(-3);
+  Random random(6);
+  std::vector<double> shares(scores.size());
+  for (int draw = 0; draw < 400'000; ++draw) shares[draw_by_score(scores, random)] += 1.0 / 400'000;
+  for (std::size_t index = 0; index < scores.size(); ++index)
+    CHECK_THAT(shares[index], WithinAbs(std::exp(scores[index] - 7) / sum, 0.003));
+}
+
 TEST_CASE("the dynamic block model gives back the chances of moves and edges", "[dynamic]") {
   const Result result = dsbm(in_time("planted128"));
   REQUIRE(result.score("groups") == 4);
