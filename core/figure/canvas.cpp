@@ -12,6 +12,10 @@ float opacity_of(Colour colour) { return static_cast<float>(colour.alpha) / 255;
 float overlap(int at, float low, float high) {
   return share(std::min(high, static_cast<float>(at + 1)) - std::max(low, static_cast<float>(at)));
 }
+using Four = float __attribute__((vector_size(16)));
+using FourPlaces = std::int32_t __attribute__((vector_size(16)));
+Four most(Four first, Four second) { return second < first ? first : second; }
+Four least(Four first, Four second) { return second < first ? second : first; }
 int clamped(float value, int low, int high) {
   return static_cast<int>(std::min(static_cast<float>(high), std::max(static_cast<float>(low), value)));
 }
@@ -73,32 +77,56 @@ void Canvas::rectangle(Box box, Colour colour) {
   }
 }
 
+// It takes four steps at a time along the line's longer axis, and at each paints the same number of pixels
+// across it, so that its loops can be predicted. Below, x is the longer axis and y the shorter.
 void Canvas::line(Point from, Point to, float line_width, Colour colour) {
   const float length = std::sqrt((to.x - from.x) * (to.x - from.x) + (to.y - from.y) * (to.y - from.y));
   if (!(length > 1e-6F)) return;
+  const bool steep = std::abs(to.y - from.y) > std::abs(to.x - from.x);
+  if (steep) std::swap(from.x, from.y), std::swap(to.x, to.y);
+  const Run xs = steep ? Run{top_, bottom_} : Run{0, width_};
+  const Run ys = steep ? Run{0, width_} : Run{top_, bottom_};
+  const int x_stride = steep ? width_ : 1;
+  const int y_stride = steep ? 1 : width_;
+
   const float along_x = (to.x - from.x) / length;
   const float along_y = (to.y - from.y) / length;
-  const float opacity = opacity_of(colour) * share(line_width);
+  const float slope = along_y / along_x;
   const float reach = std::max(line_width, 1.0F) / 2 + 0.5F;
-  const float left = std::min(from.x, to.x) - reach;
-  const float right = std::max(from.x, to.x) + reach;
-  // In each row it covers the pixels within `spread` of where it crosses that row.
-  const bool level = std::abs(along_y) < 1e-4F;
-  const float slope = level ? 0 : along_x / along_y;
-  const float spread = level ? length + reach : reach / std::abs(along_y);
+  const float spread = reach / std::abs(along_x);  // How far it covers pixels above and below its middle.
+  float left = std::min(from.x, to.x) - reach;
+  float right = std::max(from.x, to.x) + reach;
+  if (std::abs(slope) > 1e-6F) {
+    const float enters = from.x + (static_cast<float>(ys.begin) - spread - from.y) / slope;
+    const float leaves = from.x + (static_cast<float>(ys.end) + spread - from.y) / slope;
+    left = std::max(left, std::min(enters, leaves));
+    right = std::min(right, std::max(enters, leaves));
+  }
+  const int count = clamped(std::ceil(2 * spread), 0, ys.end - ys.begin);
+  const float opacity = opacity_of(colour) * share(line_width);
   const Pixel paint = ink(colour);
-  for (auto [y, end] = rows(std::min(from.y, to.y) - reach, std::max(from.y, to.y) + reach); y < end; ++y) {
-    Pixel* pixels = row(y);
-    const float dy = static_cast<float>(y) + 0.5F - from.y;
-    const float crossing = from.x + slope * dy;
-    const auto [first, last] =
-        columns(std::max(left, crossing - spread + 0.5F), std::min(right, crossing + spread - 0.5F));
-    const float dx = static_cast<float>(first) + 0.5F - from.x;
-    float beside = dx * along_y - dy * along_x;
-    float along = dx * along_x + dy * along_y;
-    for (int x = first; x < last; ++x, beside += along_y, along += along_x) {
-      const float covered = share(std::min(reach - std::abs(beside), std::min(along, length - along) + 0.5F));
-      pixels[x] += (paint - pixels[x]) * (opacity * covered);
+  const int begin = clamped(left, xs.begin, xs.end);
+  const int end = clamped(right + 1, xs.begin, xs.end);
+  Pixel* const corner = pixels_.data();
+  const Four lowest_y = Four{} + static_cast<float>(ys.begin);
+  const Four highest_y = Four{} + static_cast<float>(ys.end - count);
+  for (int first = begin; first < end; first += 4) {
+    const FourPlaces wanted = first + FourPlaces{0, 1, 2, 3};
+    const FourPlaces x = wanted < end ? wanted : FourPlaces{} + first;
+    const Four strength = wanted < end ? Four{} + opacity : Four{};
+    const Four dx = __builtin_convertvector(x, Four) + (0.5F - from.x);
+    const FourPlaces y = __builtin_convertvector(
+        least(most(slope * dx + (from.y - spread + 0.5F), lowest_y), highest_y), FourPlaces);
+    const Four dy = __builtin_convertvector(y, Four) + (0.5F - from.y);
+    const FourPlaces places = (x - xs.begin) * x_stride + (y - ys.begin) * y_stride;
+    Four beside = dx * along_y - dy * along_x;
+    Four along = dx * along_x + dy * along_y;
+    Pixel* pixels = corner;
+    for (int done = 0; done < count; ++done, pixels += y_stride, beside -= along_x, along += along_y) {
+      const Four inside = least(reach - most(beside, -beside), least(along, length - along) + 0.5F);
+      const Four covered = strength * least(most(inside, Four{}), Four{} + 1);
+      for (int lane = 0; lane < 4; ++lane)
+        pixels[places[lane]] += (paint - pixels[places[lane]]) * covered[lane];
     }
   }
 }

@@ -65,7 +65,7 @@ TEST_CASE("each shape leaves as much ink as its area, in the right place", "[io]
             }),
             {400, 30, 35});
   for (const float width : {0.2F, 3.0F}) {
-    for (const Point to : {Point{90, 10}, Point{10, 70}, Point{90, 70}, Point{90, 13}}) {
+    for (const Point to : {Point{90, 10}, Point{10, 70}, Point{90, 70}, Point{90, 13}, Point{30, 70}}) {
       check_ink(ink_of([&](Scene& scene) { scene.line({10, 10}, to, black, width); }),
                 {width * std::hypot(to.x - 10, to.y - 10), (10 + to.x) / 2, (10 + to.y) / 2});
     }
