@@ -150,7 +150,8 @@ void DynamicBlocks::refresh_screen() {
       const double edges = blocks_.edges(row, column) + prior_edges(row, column);
       const double trials =
           edges + holes(blocks_.edges(row, column), blocks_.pairs(row, column)) + prior_holes;
-      screen_.set(row, column, edges / trials, trials);
+      const double chance = edges / trials;
+      screen_.set(row, column, {chance, trials, math::log(chance), math::log1p(-chance)});
     }
   }
   // The counts barely change until a few in a hundred of a group's members have.

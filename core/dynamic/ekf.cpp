@@ -58,13 +58,12 @@ class Screens {
   explicit Screens(std::size_t k) : out_(k), in_(k), holes_(k), gains_(k) {}
 
   void refresh(const BlockFilter& filter, const BlockCounts& counts) {
-    const Matrix chances = filter.probabilities(counts);
-    for (GroupId row = 0; row < std::ssize(gains_); ++row) {
-      for (GroupId column = 0; column < std::ssize(gains_); ++column) {
-        out_.set(row, column, chances(row, column), counts.pairs(row, column) + 1);
-        if (counts.directed) in_.set(column, row, chances(row, column), counts.pairs(row, column) + 1);
-      }
-    }
+    const std::vector<MoveScreen::Block> slopes = filter.slopes(counts);
+    auto block = slopes.begin();
+    counts.for_each_block([&](GroupId from, GroupId to) {
+      out_.set(from, to, *block);
+      (counts.directed ? in_ : out_).set(to, from, *block++);
+    });
   }
 
   /// The most that a move to each group can gain. `others` are the sizes without the node.

@@ -63,6 +63,17 @@ void BlockFilter::predict(Matrix covariance) {
   std::ranges::transform(logits_, probabilities_.begin(), logistic);
 }
 
+BlockFilter::Pull BlockFilter::pull(std::size_t block, double observed) const {
+  const double expected = probabilities_[block];
+  const double slope = expected * (1 - expected);
+  const Pull tangent{(observed - expected) / slope, 1 / slope};
+  if (std::abs(tangent.size) <= 1) return tangent;
+  // After a sudden change the tangent points far past the density that was seen, so the pull stops near that.
+  const double limit = 1 + std::abs(logit_of(observed) - logits_[block]);
+  if (std::abs(tangent.size) <= limit) return tangent;
+  return {std::copysign(limit, tangent.size), 1 / (observed * (1 - observed))};
+}
+
 BlockFilter::Correction BlockFilter::correct(const BlockCounts& counts) const {
   Matrix precision = precision_;
   Matrix surprise(cells_.size(), 1);
@@ -72,12 +83,7 @@ BlockFilter::Correction BlockFilter::correct(const BlockCounts& counts) const {
     const double observed = density(counts.edges.values[cells_[block]], pairs);
     const double slope = expected * (1 - expected);
     precision(block, block) += pairs * slope;
-    // After a sudden change the tangent points far past the density that was seen, so the pull stops near
-    // that.
-    double pull = (observed - expected) / slope;
-    if (std::abs(pull) > 1)
-      pull = std::copysign(std::min(std::abs(pull), 1 + std::abs(logit_of(observed) - logits_[block])), pull);
-    surprise(block, 0) = pairs * slope * pull;
+    surprise(block, 0) = pairs * slope * pull(block, observed).size;
   }
   Correction correction{factor_of(precision)};
   correction.shift = cholesky_solve(correction.factor, std::move(surprise));
@@ -99,16 +105,29 @@ double BlockFilter::score(const BlockCounts& counts) const {
   return sum;
 }
 
-Matrix BlockFilter::probabilities(const BlockCounts& counts) const {
-  const Matrix shift = correct(counts).shift;
-  Matrix chances(counts.size(), counts.size());
-  std::size_t block = 0;
-  counts.for_each_block([&](std::uint32_t row, std::uint32_t column) {
-    chances(row, column) = logistic(logits_[block] + shift.values[block]);
-    if (!counts.directed) chances(column, row) = chances(row, column);
-    ++block;
-  });
-  return chances;
+// One step of the filter stops short of the maximum, so the counts act on the score through the shift too.
+std::vector<MoveScreen::Block> BlockFilter::slopes(const BlockCounts& counts) const {
+  const Correction correction = correct(counts);
+  const std::vector<double>& shift = correction.shift.values;
+  Matrix gradient(cells_.size(), 1);  // Of the score by the shift.
+  for (std::size_t block = 0; block < cells_.size(); ++block) {
+    gradient(block, 0) = counts.edges.values[cells_[block]] -
+                         counts.pairs.values[cells_[block]] * logistic(logits_[block] + shift[block]) -
+                         dot(precision_.row(block).data(), shift.data(), shift.size());
+  }
+  const Matrix responses = cholesky_solve(correction.factor, std::move(gradient));
+  std::vector<MoveScreen::Block> blocks;
+  for (std::size_t block = 0; block < cells_.size(); ++block) {
+    const double pairs = counts.pairs.values[cells_[block]];
+    const double observed = density(counts.edges.values[cells_[block]], pairs);
+    const auto [size, derivative] = pull(block, observed);
+    const double response = responses(block, 0) * probabilities_[block] * (1 - probabilities_[block]);
+    const double logit = logits_[block] + shift[block];
+    const double per_hole =
+        response * (size - derivative * observed - shift[block]) - math::log1p(math::exp(logit));
+    blocks.push_back({logistic(logit), pairs + 1, per_hole + logit + response * derivative, per_hole});
+  }
+  return blocks;
 }
 
 std::vector<BlockFilter::Estimate> BlockFilter::update(const BlockCounts& counts) {

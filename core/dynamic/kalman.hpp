@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dynamic/block_counts.hpp"
+#include "dynamic/move_screen.hpp"
 
 namespace mesoscope::dynamic {
 
@@ -23,8 +24,8 @@ class BlockFilter {
   /// The log-posterior of the state that `update` would reach. It costs the cube of the number of blocks.
   [[nodiscard]] double score(const BlockCounts& counts) const;
 
-  /// The probabilities of that state, in a matrix like those of the counts.
-  [[nodiscard]] Matrix probabilities(const BlockCounts& counts) const;
+  /// How that score changes with the counts of each block.
+  [[nodiscard]] std::vector<MoveScreen::Block> slopes(const BlockCounts& counts) const;
 
   struct Estimate {
     double probability, low, high;  ///< With a 95% band.
@@ -37,6 +38,11 @@ class BlockFilter {
     Matrix factor;  ///< Cholesky's, of the precision after the update.
     Matrix shift;
   };
+  /// How far a block's density would move its logit if nothing held it back, and the derivative of that.
+  struct Pull {
+    double size, derivative;
+  };
+  [[nodiscard]] Pull pull(std::size_t block, double observed) const;
   [[nodiscard]] Correction correct(const BlockCounts& counts) const;
   void predict(Matrix covariance);
 

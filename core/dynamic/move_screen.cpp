@@ -1,6 +1,5 @@
 #include "dynamic/move_screen.hpp"
 
-#include "base/math.hpp"
 #include "linalg/kernels.hpp"
 
 namespace mesoscope::dynamic {
@@ -8,17 +7,17 @@ namespace mesoscope::dynamic {
 // The rows are padded to an even length, so that the groups can be taken two at a time.
 MoveScreen::MoveScreen(std::size_t k)
     : chances_(k, k + k % 2),
-      log_edges_(chances_),
-      log_holes_(chances_),
+      per_edge_(chances_),
+      per_hole_(chances_),
       precisions_(chances_),
       fits_(chances_.columns),
       slacks_(chances_.columns) {}
 
-void MoveScreen::set(GroupId group, GroupId other, double chance, double trials) {
-  chances_(other, group) = chance;
-  log_edges_(other, group) = math::log(chance);
-  log_holes_(other, group) = math::log1p(-chance);
-  precisions_(other, group) = 1 / (trials * chance * (1 - chance));
+void MoveScreen::set(GroupId group, GroupId other, const Block& block) {
+  chances_(other, group) = block.chance;
+  per_edge_(other, group) = block.per_edge;
+  per_hole_(other, group) = block.per_hole;
+  precisions_(other, group) = 1 / (block.trials * block.chance * (1 - block.chance));
 }
 
 void MoveScreen::add_gains(GroupId own, std::span<const double> edges, std::span<const double> holes,
@@ -29,7 +28,7 @@ void MoveScreen::add_gains(GroupId own, std::span<const double> edges, std::span
     for (std::size_t other = 0; other < gains.size(); ++other) {
       const auto lanes = [&](const Matrix& matrix) { return load_lanes(&matrix.row(other)[group]); };
       const Lanes surprise = edges[other] - (edges[other] + holes[other]) * lanes(chances_);
-      fit += edges[other] * lanes(log_edges_) + holes[other] * lanes(log_holes_);
+      fit += edges[other] * lanes(per_edge_) + holes[other] * lanes(per_hole_);
       slack += surprise * surprise * lanes(precisions_);
     }
     store_lanes(&fits_[group], fit);

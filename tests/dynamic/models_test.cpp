@@ -200,6 +200,23 @@ TEST_CASE("the Kalman filter beats the raw densities, and its bands hold the tru
   CHECK_THAT(held / cells, WithinAbs(0.95, 0.025));
 }
 
+TEST_CASE("the slopes of the filter's score are its differences, even after a sudden change", "[dynamic]") {
+  BlockCounts counts(2, true);
+  counts.pairs.values = {1e6, 2e6, 2e6, 3e6};
+  counts.edges.values = {2e5, 1e4, 4e4, 6e5};
+  BlockFilter filter(counts, {});
+  filter.update(counts);
+  counts.edges.values = {2.5e5, 3e5, 3e4, 3e5};
+  const std::vector<MoveScreen::Block> slopes = filter.slopes(counts);
+  for (std::size_t block = 0; block < 4; ++block) {
+    BlockCounts more = counts;
+    ++more.pairs.values[block];
+    CHECK_THAT(filter.score(more) - filter.score(counts), WithinAbs(slopes[block].per_hole, 1e-4));
+    ++more.edges.values[block];
+    CHECK_THAT(filter.score(more) - filter.score(counts), WithinAbs(slopes[block].per_edge, 1e-4));
+  }
+}
+
 TEST_CASE("the Kalman filter finds unknown groups, and refuses too many before it starts",
           "[dynamic][statistical]") {
   double filtered = 0, alone = 0;
