@@ -30,18 +30,15 @@ void check_whole_weights(const Timeline& timeline) {
   }
 }
 
-/// The Gibbs step for a draw that is uniform on [0, 1). The moves take the low end, so that a draw above
-/// their chance means staying. It spoils the scores.
-GroupId group_for_draw(std::span<double> scores, GroupId own, double temperature, double draw) {
+/// The Gibbs step for a draw that is uniform on [0, 1). It spoils the scores.
+GroupId group_for_draw(std::span<double> scores, double temperature, double draw) {
   const auto best = static_cast<GroupId>(std::ranges::max_element(scores) - scores.begin());
   if (temperature == 0) return best;
   const double highest = scores[best];
-  for (double& score : scores) score = math::exp((score - highest) / temperature);
-  double remaining = draw * std::accumulate(scores.begin(), scores.end(), 0.0);
-  for (GroupId group = 0; group < std::ssize(scores); ++group) {
-    if (group != own && (remaining -= scores[group]) < 0) return group;
-  }
-  return own;
+  double sum = 0;
+  for (double& score : scores) score = sum += math::exp((score - highest) / temperature);
+  return static_cast<GroupId>(std::ranges::upper_bound(scores.first(scores.size() - 1), draw * sum) -
+                              scores.begin());
 }
 
 /// Each snapshot starts from the one before, whose groups then stay as they are.
@@ -177,17 +174,18 @@ double DynamicBlocks::most_gain(std::size_t step, NodeId node) {
   return most - staying + MoveScreen::margin;
 }
 
-// Nearly all steps leave the node where it is. So the random number is drawn first, and the exact chances are
-// worked out only if it is low enough to call for a move under the most that they could be.
+// Nearly all steps leave the node where it is, and then only a draw near 0 or 1 can move it. So the number is
+// drawn first, and the exact chances are worked out only if it is within the most that a move's chance could
+// be.
 [[gnu::noinline]] void DynamicBlocks::sweep(std::size_t step, std::span<const NodeId> nodes,
                                             double temperature, Random& random) {
   for (const NodeId node : nodes) {
     const double gain = most_gain(step, node);
-    if (gain < negligible_score * temperature) continue;
     const double draw = random.uniform();
-    if (gain < 0 && draw >= (k_ - 1) * math::exp(gain / temperature)) continue;
+    if (gain < negligible_score * temperature) continue;
+    if (gain < 0 && std::min(draw, 1 - draw) > (k_ - 1) * math::exp(gain / temperature)) continue;
     const GroupId own = history_[step][node];
-    place(step, node, group_for_draw(lift(step, node), own, temperature, draw));
+    place(step, node, group_for_draw(lift(step, node), temperature, draw));
     if (history_[step][node] != own && --moves_until_refresh_ == 0) refresh_screen();
   }
 }

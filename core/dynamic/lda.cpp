@@ -35,34 +35,25 @@ class TopicSampler {
     }
   }
 
-  // Most words keep their topic. That is tested first, with the counts left as they are, so that the
-  // processor need not wait for one word before it starts on the next.
   [[gnu::noinline]] void sweep(const Context& context) {
     const std::size_t k = totals_.size();
+    std::vector<double> bounds(k);  // Where each topic's interval among the draws ends.
     Random random = random_;
     for (std::size_t index = 0; index < words_.size(); ++index) {
       if (index % 65536 == 0) context.checkpoint();
-      Word& word = words_[index];
+      Word word = words_[index];
+      const double draw = random.uniform();
+      count(word, -1);
       const double* const of_node = &of_nodes_(word.node, 0);
       const double* const of_word = &of_words_(word.neighbour, 0);
-      const auto chance = [&](std::size_t topic) {
-        return of_node[topic] * of_word[topic] * inverses_[topic];
-      };
-      const std::uint32_t own = word.topic;
-      const double staying = (of_node[own] - 1) * (of_word[own] - 1) / (totals_[own] - 1);
-      double leaving = -chance(own);
-      for (std::size_t topic = 0; topic < k; ++topic) leaving += chance(topic);
-      double remaining = random.uniform() * (staying + leaving) - staying;
-      if (remaining < 0 || k == 1) continue;
+      double sum = 0;
+      for (std::size_t topic = 0; topic < k; ++topic)
+        bounds[topic] = sum += of_node[topic] * of_word[topic] * inverses_[topic];
       // Counted and not searched for, since where a search would stop cannot be predicted.
-      std::uint32_t passed = 0;
-      for (std::uint32_t other = 0; other + 2 < k; ++other) {
-        remaining -= chance(other + (other >= own ? 1 : 0));
-        passed += remaining >= 0 ? 1 : 0;
-      }
-      count(word, -1);
-      word.topic = passed + (passed >= own ? 1 : 0);
+      word.topic = 0;
+      for (std::size_t topic = 0; topic + 1 < k; ++topic) word.topic += bounds[topic] <= draw * sum ? 1 : 0;
       count(word, 1);
+      words_[index].topic = word.topic;
     }
     random_ = random;
   }

@@ -1,6 +1,7 @@
 #include "dynamic/subspaces.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -129,9 +130,10 @@ Partition starting_groups(const Graph& graph, int k, const Context& context) {
     counts.add(whole, groups);
     return whole.graph.weighted() ? counts.poisson_likelihood() : counts.log_evidence();
   };
-  const Partition highest = groups_by(EigenOrder::highest);
-  const Partition largest = groups_by(EigenOrder::magnitude);
-  return fit(largest) > fit(highest) ? largest : highest;
+  constexpr std::array orders = {EigenOrder::highest, EigenOrder::magnitude};
+  std::array<Partition, orders.size()> found;
+  parallel_for(context, orders.size(), [&](std::size_t index) { found[index] = groups_by(orders[index]); });
+  return std::ranges::max(found, {}, fit);
 }
 
 }  // namespace mesoscope::dynamic
