@@ -101,6 +101,25 @@ def networkx_from_workbook(path: str) -> object:
     return networkx.Graph(list(rows))
 
 
+def native_and_webassembly(probe: str, *files: Path, **settings: object) -> list[str]:
+    native, wasm = (harness.probe(probe, *files, wasm=wasm, **settings)["seconds"] for wasm in (False, True))
+    return [harness.duration(native), f"{harness.duration(wasm)} ({harness.ratio(wasm, native)})"]
+
+
+def front_ends(files: dict[str, Path]) -> None:
+    """`files` has one of each format. What is written is the network of the CSV file."""
+    harness.print_heading(
+        "Every reader and writer, natively and in WebAssembly (target 1.5x)",
+        ["Format", "Reading", "In WebAssembly", "Writing", "In WebAssembly"],
+    )
+    for ending, path in files.items():
+        writing = (
+            ["", ""] if ending == ".xlsx" else native_and_webassembly("write", files[".csv"], ending=ending)
+        )
+        harness.print_row(ending, *native_and_webassembly("read", path), *writing)
+    harness.print_row(".png of 200,000 lines", "", "", *native_and_webassembly("png"))
+
+
 def other_formats() -> None:
     """Each format against the faster of igraph and networkx, where both read it."""
     peers: dict[str, tuple[str, Callable[[str], object]]] = {
@@ -121,7 +140,8 @@ def other_formats() -> None:
     }
     whole = text_id_list(1)
     columns = ["Format", "Edges", "Mesoscope", "Peer", "Its time", "Lead (target 2x)", "Growth from a tenth"]
-    harness.print_heading("The other formats", [*columns, "Writing"])
+    harness.print_heading("The other formats", columns)
+    files = {".csv": first_rows(whole, 1_000_000)}
     for ending, (peer, read) in peers.items():
         count = 200_000 if ending == ".xlsx" else 1_000_000
         sources = [first_rows(whole, count), first_rows(whole, count // 10)]
@@ -133,7 +153,7 @@ def other_formats() -> None:
             )
         ours = harness.probe("read", path)
         theirs = seconds_of(partial(read, str(path)))
-        writing = None if ending == ".xlsx" else harness.probe("write", sources[0], ending=ending)["seconds"]
+        files[ending] = path
         harness.print_row(
             ending,
             f"{ours['edges']:,}",
@@ -142,13 +162,8 @@ def other_formats() -> None:
             harness.duration(theirs),
             harness.ratio(theirs, ours["seconds"]),
             harness.ratio(ours["seconds"], harness.probe("read", tenth)["seconds"]),
-            harness.duration(writing) if writing else "",
         )
-    saving = harness.probe("write", whole, ending=".mesoscope")["seconds"]
-    opening = harness.probe("read", converted(whole, ".mesoscope"))["seconds"]
-    saved, opened = map(harness.duration, [saving, opening])
-    print(f"\nA project of a million edges: {saved} to save, {opened} to open.")
-    print(f"A PNG picture of 200,000 lines: {harness.duration(harness.probe('png')['seconds'])}.")
+    front_ends(files | {".mesoscope": converted(whole, ".mesoscope")})
 
 
 def networkx_facts(graph: Any) -> tuple[bool, float, dict[str, int]]:
