@@ -97,7 +97,9 @@ Adjacency rows_of(NodeId node_count, const EdgeList& edges, bool directed) {
     }
   };
   // With fewer nodes the ends of all the rows stay in the cache, and with more a band has too few rows.
-  if (edges.size() >= 1 << 19 && node_count >= 1 << 15 && node_count < 1 << 24)
+  const bool large = edges.size() >= 1 << 19 && node_count >= 1 << 15 && node_count < 1 << 24;
+  // A list that is in order already fills its rows one after another.
+  if (large && !std::ranges::is_sorted(edges.sources) && !std::ranges::is_sorted(edges.targets))
     return fill_rows_by_bands(node_count, edges.size(), weighted, entries);
   Adjacency columns = fill_rows(node_count, weighted, [&](const auto& place) {
     entries([&](NodeId row, NodeId neighbour, double weight) { place(neighbour, row, weight); });
