@@ -63,10 +63,9 @@ class GroupTally {
         if constexpr (Weighted) sums[found[at]] += weights[entry + at];
       }
       for (std::size_t at = 0; at < Count; ++at) *met = found[at], met += fresh[at] ? 1 : 0;
-      entry += Count;
     };
-    while (entry + 4 <= end) add(std::array<GroupId, 4>());
-    while (entry < end) add(std::array<GroupId, 1>());
+    for (; entry + 4 <= end; entry += 4) add(std::array<GroupId, 4>());
+    for (; entry < end; ++entry) add(std::array<GroupId, 1>());
     count_ = met - met_.data();
   }
 
