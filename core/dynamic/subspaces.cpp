@@ -121,8 +121,9 @@ void check_basis_size(const Timeline& timeline, int k) {
 
 Partition starting_groups(const Graph& graph, int k, const Context& context) {
   const Snapshot whole = make_snapshot(undirected(graph));
-  const Operator matrix = normalised_adjacency(whole.graph);
   const auto groups_by = [&](EigenOrder order) {
+    // An operator takes one call at a time, so each thread makes its own.
+    const Operator matrix = normalised_adjacency(whole.graph);
     return cluster_basis(whole, leading_basis(matrix, k, context, order), context);
   };
   const auto fit = [&](const Partition& groups) {
