@@ -26,7 +26,7 @@ class TopicSampler {
         of_nodes_(snapshot.graph.node_count(), k, options.node_prior),
         of_words_(snapshot.graph.node_count(), k, options.topic_prior),
         totals_(k, options.topic_prior * static_cast<double>(snapshot.nodes.size())),
-        chances_(k) {
+        inverses_(k, 1 / totals_[0]) {
     for (const NodeId node : snapshot.nodes) {
       snapshot.graph.out.for_each(node, [&](NodeId neighbour, double weight) {
         for (auto left = static_cast<std::uint32_t>(repeats(weight)); left > 0; --left)
@@ -36,15 +36,26 @@ class TopicSampler {
   }
 
   [[gnu::noinline]] void sweep(const Context& context) {
+    const std::size_t k = totals_.size();
+    std::vector<double> bounds(k);  // Where each topic's interval among the draws ends.
+    Random random = random_;
     for (std::size_t index = 0; index < words_.size(); ++index) {
       if (index % 65536 == 0) context.checkpoint();
-      Word& word = words_[index];
+      Word word = words_[index];
+      const double draw = random.uniform();
       count(word, -1);
-      for (std::size_t topic = 0; topic < chances_.size(); ++topic)
-        chances_[topic] = of_nodes_(word.node, topic) * of_words_(word.neighbour, topic) / totals_[topic];
-      word.topic = random_.weighted(chances_);
+      const double* const of_node = &of_nodes_(word.node, 0);
+      const double* const of_word = &of_words_(word.neighbour, 0);
+      double sum = 0;
+      for (std::size_t topic = 0; topic < k; ++topic)
+        bounds[topic] = sum += of_node[topic] * of_word[topic] * inverses_[topic];
+      // Counted and not searched for, since where a search would stop cannot be predicted.
+      word.topic = 0;
+      for (std::size_t topic = 0; topic + 1 < k; ++topic) word.topic += bounds[topic] <= draw * sum ? 1 : 0;
       count(word, 1);
+      words_[index].topic = word.topic;
     }
+    random_ = random;
   }
 
   /// A node that sends no ties is an empty document, so it goes by the topics in which it is a word.
@@ -60,13 +71,13 @@ class TopicSampler {
   void count(const Word& word, double sign) {
     of_nodes_(word.node, word.topic) += sign;
     of_words_(word.neighbour, word.topic) += sign;
-    totals_[word.topic] += sign;
+    inverses_[word.topic] = 1 / (totals_[word.topic] += sign);
   }
 
   Random random_;
   std::vector<Word> words_;
   Matrix of_nodes_, of_words_;
-  std::vector<double> totals_, chances_;
+  std::vector<double> totals_, inverses_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "dynamic/subspaces.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -120,8 +121,9 @@ void check_basis_size(const Timeline& timeline, int k) {
 
 Partition starting_groups(const Graph& graph, int k, const Context& context) {
   const Snapshot whole = make_snapshot(undirected(graph));
-  const Operator matrix = normalised_adjacency(whole.graph);
   const auto groups_by = [&](EigenOrder order) {
+    // An operator takes one call at a time, so each thread makes its own.
+    const Operator matrix = normalised_adjacency(whole.graph);
     return cluster_basis(whole, leading_basis(matrix, k, context, order), context);
   };
   const auto fit = [&](const Partition& groups) {
@@ -129,9 +131,10 @@ Partition starting_groups(const Graph& graph, int k, const Context& context) {
     counts.add(whole, groups);
     return whole.graph.weighted() ? counts.poisson_likelihood() : counts.log_evidence();
   };
-  const Partition highest = groups_by(EigenOrder::highest);
-  const Partition largest = groups_by(EigenOrder::magnitude);
-  return fit(largest) > fit(highest) ? largest : highest;
+  constexpr std::array orders = {EigenOrder::highest, EigenOrder::magnitude};
+  std::array<Partition, orders.size()> found;
+  parallel_for(context, orders.size(), [&](std::size_t index) { found[index] = groups_by(orders[index]); });
+  return std::ranges::max(found, {}, fit);
 }
 
 }  // namespace mesoscope::dynamic

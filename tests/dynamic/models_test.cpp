@@ -116,6 +116,42 @@ TEST_CASE("a Gibbs step of the dynamic block model agrees with the posterior cou
   }
 }
 
+TEST_CASE("the screen hides no move that the exact posterior favours, and rules out most", "[dynamic]") {
+  const EdgeModel model = GENERATE(EdgeModel::bernoulli, EdgeModel::geometric);
+  const double nodes = GENERATE(24.0, 200.0);
+  const Dataset data =
+      generate("dynamic-planted", {{"nodes", nodes}, {"mean_degree", nodes / 8}, {"mixing", 0.3}});
+  const Timeline timeline = make_timeline(data, {});
+  History history = history_of(dsbm(data, {.k = 4}));
+  DynamicBlocks state(timeline, history, 0, timeline.size(), 4, model);
+  state.refresh_screen();
+  std::uint64_t hidden = 0, ruled_out = 0;
+  for (std::size_t step = 0; step < timeline.size(); ++step) {
+    for (const NodeId node : timeline[step].nodes) {
+      const GroupId own = history[step][node];
+      const double most = state.most_gain(step, node);
+      const std::span<double> scores = state.lift(step, node);
+      state.place(step, node, own);
+      for (GroupId group = 0; group < 4; ++group)
+        hidden += group != own && scores[group] - scores[own] > most ? 1 : 0;
+      ruled_out += most < 0 ? 1 : 0;
+    }
+  }
+  CHECK(hidden == 0);
+  CHECK((nodes < 100 || 10 * ruled_out > 9 * timeline.appearances()));
+}
+
+TEST_CASE("draws by score come as often as the exponentials say", "[dynamic]") {
+  // At -0.39 the envelope is furthest from the exponential.
+  const std::vector<double> scores = {-2000, 7 - 0.39, 7, 4, -INFINITY};
+  const double sum = 1 + std::exp(-0.39) + std::exp(-3);
+  Random random(6);
+  std::vector<double> shares(scores.size());
+  for (int draw = 0; draw < 400'000; ++draw) shares[draw_by_score(scores, random)] += 1.0 / 400'000;
+  for (std::size_t index = 0; index < scores.size(); ++index)
+    CHECK_THAT(shares[index], WithinAbs(std::exp(scores[index] - 7) / sum, 0.003));
+}
+
 TEST_CASE("the dynamic block model gives back the chances of moves and edges", "[dynamic]") {
   const Result result = dsbm(in_time("planted128"));
   REQUIRE(result.score("groups") == 4);
@@ -162,6 +198,23 @@ TEST_CASE("the Kalman filter beats the raw densities, and its bands hold the tru
   }
   CHECK(filtered < 0.7 * raw);
   CHECK_THAT(held / cells, WithinAbs(0.95, 0.025));
+}
+
+TEST_CASE("the slopes of the filter's score are its differences, even after a sudden change", "[dynamic]") {
+  BlockCounts counts(2, true);
+  counts.pairs.values = {1e6, 2e6, 2e6, 3e6};
+  counts.edges.values = {2e5, 1e4, 4e4, 6e5};
+  BlockFilter filter(counts, {});
+  filter.update(counts);
+  counts.edges.values = {2.5e5, 3e5, 3e4, 3e5};
+  const std::vector<MoveScreen::Block> slopes = filter.slopes(counts);
+  for (std::size_t block = 0; block < 4; ++block) {
+    BlockCounts more = counts;
+    ++more.pairs.values[block];
+    CHECK_THAT(filter.score(more) - filter.score(counts), WithinAbs(slopes[block].per_hole, 1e-4));
+    ++more.edges.values[block];
+    CHECK_THAT(filter.score(more) - filter.score(counts), WithinAbs(slopes[block].per_edge, 1e-4));
+  }
 }
 
 TEST_CASE("the Kalman filter finds unknown groups, and refuses too many before it starts",
