@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/math.hpp"
+#include "base/parallel.hpp"
 #include "dynamic/subspaces.hpp"
 
 namespace mesoscope::dynamic {
@@ -56,11 +57,21 @@ History fit_online(const Timeline& timeline, int k, EdgeModel model, const Conte
   return history;
 }
 
+/// The sum of the snapshots shows faint groups that last. Where most nodes move in the long run it shows
+/// nothing, and only a fit that follows them step by step is a start. The likelier outcome is kept.
 History fit_offline(const Timeline& timeline, int k, EdgeModel model, const Context& context) {
-  History history =
-      held_constant(timeline, starting_groups(summed_graph(timeline), k, context.part(0, 0.05)));
-  DynamicBlocks(timeline, history, 0, timeline.size(), k, model).anneal(context.part(0.05, 1));
-  return history;
+  std::array<History, 2> histories;
+  std::array<double, 2> posteriors{};
+  parallel_for(context, histories.size(), [&](std::size_t start) {
+    const Context own = start == 0 ? context.part(0, 0.35) : context.fork(start).part(0.35, 1);
+    histories[start] =
+        start == 0 ? held_constant(timeline, starting_groups(summed_graph(timeline), k, own.part(0, 0.05)))
+                   : fit_online(timeline, k, model, own.part(0, 0.5));
+    DynamicBlocks blocks(timeline, histories[start], 0, timeline.size(), k, model);
+    blocks.anneal(own.part(start == 0 ? 0.05 : 0.5, 1));
+    posteriors[start] = blocks.log_posterior();
+  });
+  return std::move(histories[posteriors[1] > posteriors[0] ? 1 : 0]);
 }
 
 }  // namespace

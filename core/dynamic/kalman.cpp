@@ -110,7 +110,7 @@ std::vector<MoveScreen::Block> BlockFilter::slopes(const BlockCounts& counts) co
   Matrix gradient(cells_.size(), 1);  // Of the score by the shift.
   for (std::size_t block = 0; block < cells_.size(); ++block) {
     gradient(block, 0) = counts.edges.values[cells_[block]] -
-                         counts.pairs.values[cells_[block]] * logistic(logits_[block] + shift[block]) -
+                         counts.pairs.values[cells_[block]] * math::logistic(logits_[block] + shift[block]) -
                          dot(precision_.row(block).data(), shift.data(), shift.size());
   }
   const Matrix responses = cholesky_solve(correction.factor, std::move(gradient));
@@ -123,7 +123,7 @@ std::vector<MoveScreen::Block> BlockFilter::slopes(const BlockCounts& counts) co
     const double logit = logits_[block] + shift[block];
     const double per_hole =
         response * (size - derivative * observed - shift[block]) - math::log1p(math::exp(logit));
-    blocks.push_back({logistic(logit), pairs + 1, per_hole + logit + response * derivative, per_hole});
+    blocks.push_back({math::logistic(logit), pairs + 1, per_hole + logit + response * derivative, per_hole});
   }
   return blocks;
 }

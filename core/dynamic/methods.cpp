@@ -145,7 +145,8 @@ Method dsbm_method() {
            {{"T. Yang, Y. Chi, S. Zhu, Y. Gong and R. Jin (2011). Detecting communities and their evolutions "
              "in dynamic social networks: a Bayesian approach. Machine Learning 82, 157.",
              "10.1007/s10994-010-5214-7"}},
-       .departures = "It starts from spectral groups and not from random ones. A node that returns counts as "
+       .departures = "It starts from spectral groups and not from random ones. Offline it also starts from "
+                     "the online fit, and keeps the likelier outcome. A node that returns counts as "
                      "a newcomer.",
        .restartable = true},
       Parameters<Options>()

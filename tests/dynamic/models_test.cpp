@@ -163,6 +163,11 @@ TEST_CASE("the dynamic block model gives back the chances of moves and edges", "
   }
 }
 
+TEST_CASE("the dynamic block model follows groups until none of their first members is left",
+          "[dynamic][statistical]") {
+  CHECK(mean_nmi(generate("dynamic-planted", {{"steps", 50.0}, {"mixing", 0.4}}), "dsbm") > 0.95);
+}
+
 TEST_CASE("the Kalman filter beats the raw densities, and its bands hold the truth", "[dynamic]") {
   Random random(2);
   double filtered = 0, raw = 0, held = 0, cells = 0;
