@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "ui/kit/fonts.hpp"
 #include "ui/kit/gl.hpp"
+#include "ui/views/overview.hpp"
 #include "ui/window.hpp"
 
 namespace mesoscope::ui {
@@ -43,6 +44,7 @@ App::App(Platform& platform) {
       ImGui::GetCurrentContext()->ConfigNavWindowingKeyPrev = 0;
   ImGui_ImplOpenGL3_Init(shader_version);
   ImGui_ImplOpenGL3_CreateDeviceObjects();
+  Overview::compile_shaders();
   window_ = std::make_unique<Window>(platform);
   wake();
 }
@@ -160,6 +162,7 @@ void App::on_graphics_restored() {
   ++graphics_losses;
   ImGui::GetIO().Fonts->Clear();  // Dear ImGui uploads its own atlas again, which ours then replaces.
   ImGui_ImplOpenGL3_CreateDeviceObjects();
+  Overview::compile_shaders();
   window_->workspace.notify("The graphics were reset by the system. Your work is unchanged.");
 }
 

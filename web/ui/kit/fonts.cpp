@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 #include <memory>
+#include <utility>
 
 #include "assets/assets.hpp"
 #include "figure/typeface.hpp"
@@ -30,14 +31,28 @@ struct Atlas {
   int top = 0;  ///< Above it stand Dear ImGui's own white pixel and lines.
   int x = 0, y = 0, shelf_height = 0;
   bool full = true;
+  std::vector<std::uint8_t> coverage;
+  int unsent_top = 0;  ///< The first row that the texture lacks.
   std::map<std::pair<int, bool>, std::unique_ptr<ImFont>> fonts;
 } atlas;
 
-void upload(int x, int y, int width, int height, const std::uint8_t* coverage) {
-  std::vector<ImU32> pixels(coverage, coverage + width * height);
+void draw_into_atlas(int x, int y, int width, int height, const std::uint8_t* coverage) {
+  for (int row = 0; row < height; ++row)
+    std::copy_n(coverage + row * width, width, atlas.coverage.begin() + (y + row) * atlas.side + x);
+  atlas.unsent_top = std::min(atlas.unsent_top, y);
+}
+
+/// Once a frame, since a browser charges for each upload as for dozens of glyphs.
+void send_atlas() {
+  const int top = std::exchange(atlas.unsent_top, atlas.side);
+  const int bottom = atlas.y + atlas.shelf_height;
+  if (top >= bottom) return;
+  std::vector<ImU32> pixels(atlas.coverage.begin() + top * atlas.side,
+                            atlas.coverage.begin() + bottom * atlas.side);
   for (ImU32& pixel : pixels) pixel = IM_COL32(255, 255, 255, pixel);
   glBindTexture(GL_TEXTURE_2D, atlas.texture);
-  glTexSubImage2D(GL_TEXTURE_2D, 0, x, y, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, top, atlas.side, bottom - top, GL_RGBA, GL_UNSIGNED_BYTE,
+                  pixels.data());
 }
 
 /// With a clear border, so that filtering takes in nothing of the neighbours.
@@ -72,7 +87,7 @@ void add_glyph(ImFont& font, char32_t character, float size, bool bold) {
     atlas.full = true;
     return redraw_in(0);
   }
-  upload(atlas.x, atlas.y, glyph.width, glyph.height, glyph.coverage.data());
+  draw_into_atlas(atlas.x, atlas.y, glyph.width, glyph.height, glyph.coverage.data());
   const ImVec2 extent(static_cast<float>(glyph.width), static_cast<float>(glyph.height));
   const ImVec2 unit(1 / (stretch * atlas.ratio), 1 / atlas.ratio);
   const ImVec2 corner = ImVec2(static_cast<float>(glyph.left),
@@ -92,7 +107,11 @@ void add_glyph(ImFont& font, char32_t character, float size, bool bold) {
 void rebuild_atlas(float ratio) {
   if (atlas.losses == graphics_losses) glDeleteTextures(1, &atlas.texture);
   const int side = atlas.full && atlas.texture != 0 ? 2048 : ratio > 1.2F ? 2048 : 1024;
-  atlas = {.losses = graphics_losses, .ratio = ratio, .side = side, .full = false};
+  atlas = {.losses = graphics_losses,
+           .ratio = ratio,
+           .side = side,
+           .full = false,
+           .coverage = std::vector<std::uint8_t>(side * side)};
   glGenTextures(1, &atlas.texture);
   glBindTexture(GL_TEXTURE_2D, atlas.texture);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
@@ -105,7 +124,7 @@ void rebuild_atlas(float ratio) {
   unsigned char* coverage = nullptr;
   int width = 0;
   own.GetTexDataAsAlpha8(&coverage, &width, &atlas.top);
-  upload(0, 0, width, atlas.top, coverage);
+  draw_into_atlas(0, 0, width, atlas.top, coverage);
   atlas.y = atlas.top;
   const float squeeze = static_cast<float>(atlas.top) / static_cast<float>(side);
   own.TexUvWhitePixel.y *= squeeze;
@@ -121,6 +140,7 @@ void prepare_fonts(float pixel_ratio) {
 }
 
 void finish_fonts(ImDrawData& frame) {
+  send_atlas();
   if (atlas.ratio == std::floor(atlas.ratio)) return;
   // At a ratio such as 1.25 a line of text would straddle two rows of pixels.
   const float glyphs_start = static_cast<float>(atlas.top) / static_cast<float>(atlas.side);

@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::uint32_t texture_width = 2048;
 constexpr std::uint32_t most_edges = 2'000'000;
+/// So many are sent to the texture in one frame, since a million at once would hold the window up.
+constexpr std::uint32_t edges_a_frame = 64 * texture_width;
 
 // It mirrors the colour rules of core/figure/network.cpp and matrix.cpp. A colour's alpha is 0 if its node
 // fades.
@@ -73,6 +75,14 @@ void main() {
   pixel = vec4(colour.rgb, 1.0) * min(colour.a, 1.0) * cover;
 })";
 
+using EdgeTexel = std::array<std::uint32_t, 4>;
+
+GLuint program = 0;
+struct {
+  GLint camera, job, look, muted;
+} uniforms;
+constexpr GLint edges_unit = 2, places_unit = 1, colours_unit = 0;
+
 GLuint make_texture(GLint filter) {
   GLuint texture = 0;
   glGenTextures(1, &texture);
@@ -84,10 +94,14 @@ GLuint make_texture(GLint filter) {
   return texture;
 }
 
+GLsizei rows_for(std::size_t count) {
+  return static_cast<GLsizei>((count + texture_width - 1) / texture_width);
+}
+
 /// Room for this many items in whole rows of a texture.
 template <class Texel>
 std::vector<Texel> texel_rows(std::size_t count) {
-  return std::vector<Texel>((count / texture_width + 1) * texture_width);
+  return std::vector<Texel>(rows_for(count + 1) * texture_width);
 }
 
 template <class Texel>
@@ -102,25 +116,54 @@ void blend_premultiplied() { glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA); }
 
 }  // namespace
 
-void Overview::create() {
-  losses_ = graphics_losses;
-  contents_ = {};
-  layer_width_ = 0;
-  program_ = glCreateProgram();
+void Overview::compile_shaders() {
+  program = glCreateProgram();
   for (const auto& [type, source] : {std::pair<GLenum, const char*>(GL_VERTEX_SHADER, vertex_shader),
                                      {GL_FRAGMENT_SHADER, fragment_shader}}) {
     const GLuint shader = glCreateShader(type);
     glShaderSource(shader, 2, std::array{shader_version, source}.data(), nullptr);
     glCompileShader(shader);
-    glAttachShader(program_, shader);
+    glAttachShader(program, shader);
   }
-  glLinkProgram(program_);
+  glLinkProgram(program);
+  glUseProgram(program);
+  glUniform1i(glGetUniformLocation(program, "edges"), edges_unit);
+  glUniform1i(glGetUniformLocation(program, "places"), places_unit);
+  glUniform1i(glGetUniformLocation(program, "colours"), colours_unit);
+  uniforms = {glGetUniformLocation(program, "camera"), glGetUniformLocation(program, "job"),
+              glGetUniformLocation(program, "look"), glGetUniformLocation(program, "muted")};
+}
+
+void Overview::create() {
+  losses_ = graphics_losses;
+  contents_ = {};
+  layer_width_ = 0;
   glGenVertexArrays(1, &vertex_array_);
   for (unsigned* texture : {&edges_, &places_, &colours_}) *texture = make_texture(GL_NEAREST);
   for (Layer* layer : {&edge_layer_, &node_layer_}) {
     layer->texture = make_texture(GL_LINEAR);
     glGenFramebuffers(1, &layer->framebuffer);
   }
+}
+
+void Overview::upload_more_edges(Stage& stage) {
+  const NetworkStyle& style = stage.style;
+  const Graph& graph = stage.graph();
+  const std::uint32_t first = edges_sent_;
+  const std::uint32_t end = std::min(edge_count_, first + edges_a_frame);
+  auto texels = texel_rows<EdgeTexel>(end - first);
+  const NetworkPicture* weighing =
+      graph.weighted() && contents_.kind != Kind::cells ? &stage.network() : nullptr;
+  std::uint32_t edge = 0;
+  graph.for_each_edge([&](NodeId source, NodeId target, double weight) {
+    if (edge++ != edges_sent_ * sampling_ || edges_sent_ == end) return;
+    texels[edges_sent_++ - first] = {
+        source, target, coloured_edges_ ? packed(style.colouring.colour(style.edge_groups[edge - 1])) : 0,
+        weighing != nullptr ? static_cast<std::uint32_t>(256 * weighing->edge_width(weight)) : 256};
+  });
+  glBindTexture(GL_TEXTURE_2D, edges_);
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows_for(first), texture_width, rows_for(end - first), GL_RGBA_INTEGER,
+                  GL_UNSIGNED_INT, texels.data());
 }
 
 void Overview::upload(Stage& stage, const Contents& wanted) {
@@ -131,16 +174,11 @@ void Overview::upload(Stage& stage, const Contents& wanted) {
   if (wanted.graph != contents_.graph || (recoloured && (coloured_edges_ || !style.edge_groups.empty()))) {
     coloured_edges_ = !style.edge_groups.empty();
     sampling_ = graph.edge_count / most_edges + 1;
-    auto texels = texel_rows<std::array<std::uint32_t, 4>>(graph.edge_count / sampling_ + 1);
-    const NetworkPicture* weighing = graph.weighted() && !cells ? &stage.network() : nullptr;
-    std::uint32_t edge = edge_count_ = 0;
-    graph.for_each_edge([&](NodeId source, NodeId target, double weight) {
-      if (edge++ != edge_count_ * sampling_) return;
-      texels[edge_count_++] = {
-          source, target, coloured_edges_ ? packed(style.colouring.colour(style.edge_groups[edge - 1])) : 0,
-          weighing != nullptr ? static_cast<std::uint32_t>(256 * weighing->edge_width(weight)) : 256};
-    });
-    fill_texture(edges_, texels, GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT);
+    edge_count_ = (graph.edge_count + sampling_ - 1) / sampling_;
+    edges_sent_ = 0;
+    glBindTexture(GL_TEXTURE_2D, edges_);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, texture_width, rows_for(edge_count_ + 1), 0, GL_RGBA_INTEGER,
+                 GL_UNSIGNED_INT, nullptr);
   }
   if (wanted.places != contents_.places || (cells && recoloured)) {
     auto texels = texel_rows<std::array<float, 4>>(graph.node_count());
@@ -169,21 +207,18 @@ void Overview::begin_layer(const Layer& layer, Stage& stage) const {
 #ifndef __EMSCRIPTEN__
   glEnable(GL_PROGRAM_POINT_SIZE);
 #endif
-  glUseProgram(program_);
+  glUseProgram(program);
   glBindVertexArray(vertex_array_);
-  int unit = 3;
-  for (const auto& [name, texture] :
-       {std::pair("edges", edges_), {"places", places_}, {"colours", colours_}}) {
-    glActiveTexture(GL_TEXTURE0 + --unit);
+  for (const auto& [unit, texture] :
+       {std::pair(edges_unit, edges_), {places_unit, places_}, {colours_unit, colours_}}) {
+    glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glUniform1i(glGetUniformLocation(program_, name), unit);
   }
-  glUniform4f(glGetUniformLocation(program_, "camera"), static_cast<float>(drawn_.x),
-              static_cast<float>(drawn_.y), static_cast<float>(2 * drawn_.scale / drawn_.width),
+  glUniform4f(uniforms.camera, static_cast<float>(drawn_.x), static_cast<float>(drawn_.y),
+              static_cast<float>(2 * drawn_.scale / drawn_.width),
               static_cast<float>(2 * drawn_.scale / drawn_.height));
   const ImVec4 muted = ImGui::ColorConvertU32ToFloat4(packed(stage.style.paper.muted));
-  glUniform4f(glGetUniformLocation(program_, "muted"), muted.x, muted.y, muted.z,
-              contents_.kind == Kind::cells ? 1 : 0.7F);
+  glUniform4f(uniforms.muted, muted.x, muted.y, muted.z, contents_.kind == Kind::cells ? 1 : 0.7F);
 }
 
 void Overview::restart(Stage& stage, const Camera& camera) {
@@ -205,10 +240,9 @@ void Overview::restart(Stage& stage, const Camera& camera) {
     glClear(GL_COLOR_BUFFER_BIT);
   }
   if (contents_.kind == Kind::edges_and_nodes) {
-    glUniform4f(glGetUniformLocation(program_, "look"), 1, 2 * ratio * NetworkPicture::usual_radius(camera),
-                faded_opacity, 0);
+    glUniform4f(uniforms.look, 1, 2 * ratio * NetworkPicture::usual_radius(camera), faded_opacity, 0);
     for (int mode = stage.style.selected.empty() ? 4 : 3; mode <= 4; ++mode) {
-      glUniform4i(glGetUniformLocation(program_, "job"), mode, 0, 0, 0);
+      glUniform4i(uniforms.job, mode, 0, 0, 0);
       glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(stage.graph().node_count()));
     }
   }
@@ -225,13 +259,12 @@ void Overview::draw_batch(Stage& stage) {
   // A line is one device pixel wide, so on a fine screen it needs more ink to look the same.
   const float opacity =
       cells ? stage.matrix().cell_opacity(drawn_) : ratio * stage.network().ink(drawn_).opacity;
-  glUniform4f(glGetUniformLocation(program_, "look"), opacity, side * ratio, faded_opacity,
-              stage.style.weights ? 1 : 0);
+  glUniform4f(uniforms.look, opacity, side * ratio, faded_opacity, stage.style.weights ? 1 : 0);
   const std::uint32_t first = pass_++ * stride_;
   const std::uint32_t step = passes_ * stride_;
   const int mode = !cells ? 0 : stage.graph().directed ? 2 : 1;
-  glUniform4i(glGetUniformLocation(program_, "job"), mode, static_cast<GLint>(first),
-              static_cast<GLint>(step), stage.style.selected.empty() ? 0 : 1);
+  glUniform4i(uniforms.job, mode, static_cast<GLint>(first), static_cast<GLint>(step),
+              stage.style.selected.empty() ? 0 : 1);
   const std::uint32_t count = first < edge_count_ ? (edge_count_ - first - 1) / step + 1 : 0;
   glDrawArrays(cells ? GL_POINTS : GL_LINES, 0, static_cast<GLsizei>(mode == 2 ? count : 2 * count));
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
@@ -253,7 +286,11 @@ void Overview::draw(Stage& stage, const Camera& camera, Kind kind, ImVec2 origin
   const double wait = batch_ < 1e5 ? moved_at_ + 0.15 - now : 0;
   if (stale || (camera != drawn_ && wait <= 0)) restart(stage, camera);
   if (camera != drawn_) redraw_in(wait);
-  if (camera == drawn_ && pass_ < passes_) draw_batch(stage);
+  if (edges_sent_ < edge_count_) {
+    upload_more_edges(stage);
+    redraw_in(0);
+  }
+  if (camera == drawn_ && pass_ < passes_ && edges_sent_ == edge_count_) draw_batch(stage);
 
   const Box view = drawn_.view();
   const Point corner = camera.to_picture({view.left, view.top});

@@ -15,6 +15,10 @@ class Overview {
   Overview() = default;
   Overview(const Overview&) = delete;
 
+  /// For each new graphics context, before its first frame: later it would wait for all the drawing before
+  /// it.
+  static void compile_shaders();
+
   /// Adds the picture to the current window, with its top left corner at `origin`.
   void draw(Stage& stage, const Camera& camera, Kind kind, ImVec2 origin);
 
@@ -30,17 +34,19 @@ class Overview {
   };
   void create();
   void upload(Stage& stage, const Contents& wanted);
+  void upload_more_edges(Stage& stage);
   void restart(Stage& stage, const Camera& camera);
   void begin_layer(const Layer& layer, Stage& stage) const;
   void draw_batch(Stage& stage);
 
   int losses_ = -1;
-  unsigned program_ = 0, vertex_array_ = 0, edges_ = 0, places_ = 0, colours_ = 0;
+  unsigned vertex_array_ = 0, edges_ = 0, places_ = 0, colours_ = 0;
   Layer edge_layer_, node_layer_;
   int layer_width_ = 0, layer_height_ = 0;
   Contents contents_;
   bool coloured_edges_ = false;
   std::uint32_t edge_count_ = 0;  ///< In the texture: every `sampling_`th of the graph's.
+  std::uint32_t edges_sent_ = 0;
   std::uint32_t sampling_ = 1;
   Camera drawn_, last_seen_;
   double moved_at_ = 0;
