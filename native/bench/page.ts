@@ -13,7 +13,7 @@ interface Log {
   frames: Frame[];
   /** The time that each answer from a worker held the drawing thread. */
   answers: number[];
-  /** When each kind of input last came. */
+  /** When each kind of input last came, and the last `message` from a worker. */
   inputs: Record<string, number>;
 }
 declare const log: Log;
@@ -39,7 +39,7 @@ function keepLog(): void {
     constructor(address: string | URL) {
       super(address);
       const timed = () => {
-        const start = performance.now();
+        const start = (kept.inputs.message = performance.now());
         const { port1, port2 } = new MessageChannel();
         port1.onmessage = () => {
           const drawn = kept.frames.findLast((frame) => frame.start > start);
@@ -102,9 +102,18 @@ async function large(file: string): Promise<object> {
   };
 }
 
-/** Works every slider, choice and button of every step, and gives the wait for each. */
+/** A person holds a button for some frames, so the wait for its effect begins with the release. */
+async function press(user: User, name: string): Promise<void> {
+  const [x, y] = await user.centre("button", name);
+  await user.page.mouse.move(x, y);
+  await user.page.mouse.down();
+  await user.settle();
+  await user.page.mouse.up();
+}
+
+/** Works every slider, choice and button of every step. Gives the waits for the picture and for the workers. */
 async function lessons(): Promise<object> {
-  const waits: Record<string, number> = {};
+  const waits: Record<string, number[]> = {};
   for (const name of readdirSync("assets/lessons")) {
     const steps = readFileSync(`assets/lessons/${name}`, "utf8").split(/^## /m).slice(1);
     const user = await arrive();
@@ -118,9 +127,13 @@ async function lessons(): Promise<object> {
         const choice = [...control.matchAll(/^choice: .*\| (.*)$/gm)][1]?.[1];
         if (control.includes("data.matrix")) await user.slide("Between groups 0 and 1", 0.15);
         else if (control.includes("from:")) await user.slide(label, 0.45);
-        else await user.click("button", choice ?? label);
+        else await press(user, choice ?? label);
         await user.idle();
-        waits[`${name}, step ${index + 1}, ${label}`] = untilDone(await read(user), "pointerup");
+        const kept = await read(user);
+        waits[`${name}, step ${index + 1}, ${label}`] = [
+          untilDone(kept, "pointerup"),
+          Math.max(0, (kept.inputs.message ?? 0) - (kept.inputs.pointerup ?? 0)) / 1000,
+        ];
       }
     }
     await user.leave();

@@ -36,10 +36,12 @@ def main(_: Path) -> None:
     size = len(gzip.compress((harness.BUILD / "web/mesoscope.html").read_bytes()))
     print(f"\nThe page is {size / 1e6:.2f} MB gzipped.")
 
-    waits: dict[str, float] = harness.json_from("node", harness.HERE / "page.ts", "lessons")
-    median = duration(statistics.median(waits.values()))
+    waits: dict[str, list[float]] = harness.json_from("node", harness.HERE / "page.ts", "lessons")
+    median = duration(statistics.median(wait for wait, _ in waits.values()))
     print(f"\nThe lessons' {len(waits)} controls show their effect after a median of {median}.")
-    harness.print_heading("Controls that take over 100 ms", ["Control", "Wait"])
-    for name, wait in sorted(waits.items(), key=lambda item: -item[1]):
+    harness.print_heading(
+        "Controls that take over 100 ms", ["Control", "Wait", "Until the workers have answered"]
+    )
+    for name, (wait, answered) in sorted(waits.items(), key=lambda item: -item[1][0]):
         if wait > 0.1:
-            harness.print_row(name, duration(wait))
+            harness.print_row(name, duration(wait), duration(answered))
