@@ -9,6 +9,7 @@
 #include "base/math.hpp"
 #include "base/parallel.hpp"
 #include "dynamic/subspaces.hpp"
+#include "graph/operations.hpp"
 
 namespace mesoscope::dynamic {
 namespace {
@@ -57,21 +58,36 @@ History fit_online(const Timeline& timeline, int k, EdgeModel model, const Conte
   return history;
 }
 
+/// How well the groups explain each snapshot once the degrees are allowed for, up to a constant (Karrer and
+/// Newman, doi:10.1103/PhysRevE.83.016107).
+double corrected_likelihood(const Timeline& timeline, const History& history) {
+  double sum = 0;
+  for (std::size_t step = 0; step < timeline.size(); ++step) {
+    const Graph blocks = quotient(timeline[step].graph, history[step]);
+    blocks.for_each_edge([&](NodeId row, NodeId column, double edges) {
+      sum += row == column ? math::x_log_x(2 * edges) / 2 : math::x_log_x(edges);
+    });
+    for (const double ends : out_strengths(blocks)) sum -= math::x_log_x(ends);
+  }
+  return sum;
+}
+
 /// The sum of the snapshots shows faint groups that last. Where most nodes move in the long run it shows
-/// nothing, and only a fit that follows them step by step is a start. The likelier outcome is kept.
+/// nothing, and only a fit that follows them step by step is a start. The model's own posterior would be a
+/// poor judge between the two outcomes, since it favours groups of like degree.
 History fit_offline(const Timeline& timeline, int k, EdgeModel model, const Context& context) {
   std::array<History, 2> histories;
-  std::array<double, 2> posteriors{};
+  std::array<double, 2> scores{};
   parallel_for(context, histories.size(), [&](std::size_t start) {
     const Context own = start == 0 ? context.part(0, 0.35) : context.fork(start).part(0.35, 1);
     histories[start] =
         start == 0 ? held_constant(timeline, starting_groups(summed_graph(timeline), k, own.part(0, 0.05)))
                    : fit_online(timeline, k, model, own.part(0, 0.5));
-    DynamicBlocks blocks(timeline, histories[start], 0, timeline.size(), k, model);
-    blocks.anneal(own.part(start == 0 ? 0.05 : 0.5, 1));
-    posteriors[start] = blocks.log_posterior();
+    DynamicBlocks(timeline, histories[start], 0, timeline.size(), k, model)
+        .anneal(own.part(start == 0 ? 0.05 : 0.5, 1));
+    scores[start] = corrected_likelihood(timeline, histories[start]);
   });
-  return std::move(histories[posteriors[1] > posteriors[0] ? 1 : 0]);
+  return std::move(histories[scores[1] > scores[0] ? 1 : 0]);
 }
 
 }  // namespace

@@ -146,8 +146,8 @@ Method dsbm_method() {
              "in dynamic social networks: a Bayesian approach. Machine Learning 82, 157.",
              "10.1007/s10994-010-5214-7"}},
        .departures = "It starts from spectral groups and not from random ones. Offline it also starts from "
-                     "the online fit, and keeps the likelier outcome. A node that returns counts as "
-                     "a newcomer.",
+                     "the online fit, and keeps the outcome that is likelier once degrees are allowed for. A "
+                     "node that returns counts as a newcomer.",
        .restartable = true},
       Parameters<Options>()
           .add("k", &Options::k, between(1, 1000), fixed_count_help)
