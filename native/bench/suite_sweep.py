@@ -1,4 +1,4 @@
-"""Every method, with its defaults, on fresh data of several shapes and three sizes, through each front end."""
+"""Every method, with its defaults, on fresh data of several shapes and sizes, through each front end."""
 
 import json
 import os
