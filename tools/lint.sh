@@ -30,6 +30,6 @@ on 'native/*.py' 'tools/*.py' -- mypy --no-error-summary
 on run .ci/run '*.sh' -- shellcheck --external-sources
 on '.github/workflows/*' -- actionlint
 on 'core/*.cpp' 'core/*.hpp' -- python tools/check_layers.py
-cmake --preset native --log-level=ERROR >/dev/null
+cmake --preset native -DMESOSCOPE_PORTABLE=ON --log-level=ERROR >/dev/null
 on '*.cpp' -- python tools/tidy.py
 echo "lint: clean"
