@@ -44,6 +44,21 @@ double chain_error(const Model& model, const std::vector<Levels>& all, bool fixe
   });
 }
 
+/// The same for one kind of move on its own.
+double move_error(const Model& model, const std::vector<Levels>& all, bool singly, int steps) {
+  return sampling_error(model, all, [&](const auto& visit) {
+    State state(model, {all[0]}, 6);
+    Random random(3);
+    const Context context;
+    Chain chain(state, false, random, context);
+    for (int step = 0; step < steps; ++step) {
+      for (int again = 0; again < (singly ? 20 : 6); ++again)
+        singly ? void(chain.move_nodes()) : chain.merge_or_split();
+      visit(state.fit().levels);
+    }
+  });
+}
+
 Dataset six_nodes(bool directed, bool multigraph) {
   Dataset data = make_dataset(
       fixtures::graph_of(6, {{0, 1, 3}, {1, 2, 2}, {2, 0, 2}, {2, 3}, {3, 4, 4}, {4, 3}, {4, 4}}, directed));
@@ -111,21 +126,8 @@ TEST_CASE("the sampler matches exact enumeration on six nodes", "[blockmodel][st
     std::vector<Levels> all = all_partitions(6);
     REQUIRE(all.size() == 203);
     CHECK(chain_error(model, all, false) < 0.04);
-    for (const bool singly : {false, true}) {  // Each kind of move must be right on its own.
-      INFO("singly: " << singly);
-      const auto sample = [&](const auto& visit) {
-        State state(model, {all[0]}, 6);
-        Random random(3);
-        const Context context;
-        Chain chain(state, false, random, context);
-        for (int step = 0; step < 30'000; ++step) {
-          for (int again = 0; again < (singly ? 20 : 6); ++again)
-            singly ? void(chain.move_nodes()) : chain.merge_or_split();
-          visit(state.fit().levels);
-        }
-      };
-      CHECK(sampling_error(model, all, sample) < 0.04);
-    }
+    CHECK(move_error(model, all, false, 30'000) < 0.04);
+    CHECK(move_error(model, all, true, 30'000) < 0.04);
     std::erase_if(all, [](const Levels& levels) { return group_count(levels[0]) != 3; });
     CHECK(chain_error(model, all, true) < 0.04);
   }
@@ -138,17 +140,7 @@ TEST_CASE("single moves match exact enumeration where a node holds few of its gr
         fixtures::graph_of(5, {{0, 1, 6}, {1, 2, 5}, {2, 0, 4}, {3, 0}, {1, 4}, {2, 2, 2}}, directed));
     data.multigraph = true;
     const BlockModel model(data, {});
-    const std::vector<Levels> all = all_partitions(5);
-    CHECK(sampling_error(model, all, [&](const auto& visit) {
-            State state(model, {all[0]}, 5);
-            Random random(3);
-            const Context context;
-            Chain chain(state, false, random, context);
-            for (int step = 0; step < 100'000; ++step) {
-              for (int again = 0; again < 20; ++again) chain.move_nodes();
-              visit(state.fit().levels);
-            }
-          }) < 0.02);
+    CHECK(move_error(model, all_partitions(5), true, 100'000) < 0.02);
   }
 }
 
