@@ -7,25 +7,22 @@
 #include <cmath>
 #include <ctime>
 
+#include "base/text_builder.hpp"
+
 namespace mesoscope {
-namespace {
-
-std::string to_text(double value, auto... format) {
-  std::array<char, 32> buffer{};
-  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, format...).ptr};
-}
-
-}  // namespace
 
 std::string exact_number(double value) {
-  const bool whole = std::abs(value) < 1e15 && value == std::trunc(value);
-  return whole ? std::to_string(static_cast<std::int64_t>(value)) : to_text(value);
+  std::array<char, 32> buffer{};
+  return {buffer.data(), write_exactly(value, buffer.data())};
 }
 
 std::string rounded_number(double value, int digits) {
   const double size = std::abs(value);
   if (size >= std::pow(10.0, digits - 1) && size < 1e15) return grouped_number(std::llround(value));
-  return size == 0 ? "0" : to_text(value, std::chars_format::general, digits);
+  if (size == 0) return "0";
+  std::array<char, 32> buffer{};
+  char* const begin = buffer.data();
+  return {begin, std::to_chars(begin, begin + buffer.size(), value, std::chars_format::general, digits).ptr};
 }
 
 std::string grouped_number(std::int64_t value) {

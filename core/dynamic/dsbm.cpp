@@ -32,7 +32,8 @@ void check_whole_weights(const Timeline& timeline) {
   }
 }
 
-/// The Gibbs step for a draw that is uniform on [0, 1). It spoils the scores.
+/// The Gibbs step for a draw that is uniform on [0, 1). It spoils the scores. Unlike `draw_by_score`
+/// it takes one draw, made beforehand, since that draw decides whether the scores are needed at all.
 GroupId group_for_draw(std::span<double> scores, double temperature, double draw) {
   const auto best = static_cast<GroupId>(std::ranges::max_element(scores) - scores.begin());
   if (temperature == 0) return best;

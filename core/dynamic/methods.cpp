@@ -147,7 +147,8 @@ Method dsbm_method() {
              "10.1007/s10994-010-5214-7"}},
        .departures = "It starts from spectral groups and not from random ones. Offline it also starts from "
                      "the online fit, and keeps the outcome that is likelier once degrees are allowed for. A "
-                     "node that returns counts as a newcomer.",
+                     "node that returns counts as a newcomer. Moves that a generous estimate rules out are "
+                     "not priced exactly; the estimate is no proven bound.",
        .restartable = true},
       Parameters<Options>()
           .add("k", &Options::k, between(1, 1000), fixed_count_help)
@@ -173,7 +174,8 @@ Method ekf_method() {
                        "Journal of Selected Topics in Signal Processing 8, 552.",
                        "10.1109/JSTSP.2014.2310294"}},
        .departures = "Each node in turn takes its best move, instead of only the best of all nodes' moves "
-                     "being made. An update is held back from overshooting a sudden change.",
+                     "being made. An update is held back from overshooting a sudden change. Moves that a "
+                     "generous estimate rules out are not priced exactly; the estimate is no proven bound.",
        .restartable = true},
       Parameters<Options>()
           .add("k", &Options::k, at_least(1), fixed_count_help)

@@ -12,10 +12,8 @@ float opacity_of(Colour colour) { return static_cast<float>(colour.alpha) / 255;
 float overlap(int at, float low, float high) {
   return share(std::min(high, static_cast<float>(at + 1)) - std::max(low, static_cast<float>(at)));
 }
-using Four = float __attribute__((vector_size(16)));
-using FourPlaces = std::int32_t __attribute__((vector_size(16)));
-Four most(Four first, Four second) { return second < first ? first : second; }
-Four least(Four first, Four second) { return second < first ? second : first; }
+FourFloats most(FourFloats first, FourFloats second) { return second < first ? first : second; }
+FourFloats least(FourFloats first, FourFloats second) { return second < first ? second : first; }
 int clamped(float value, int low, int high) {
   return static_cast<int>(std::min(static_cast<float>(high), std::max(static_cast<float>(low), value)));
 }
@@ -108,23 +106,23 @@ void Canvas::line(Point from, Point to, float line_width, Colour colour) {
   const int begin = clamped(left, xs.begin, xs.end);
   const int end = clamped(right + 1, xs.begin, xs.end);
   Pixel* const corner = pixels_.data();
-  const Four lowest_y = Four{} + static_cast<float>(ys.begin);
-  const Four highest_y = Four{} + static_cast<float>(ys.end - count);
+  const FourFloats lowest_y = FourFloats{} + static_cast<float>(ys.begin);
+  const FourFloats highest_y = FourFloats{} + static_cast<float>(ys.end - count);
   for (int first = begin; first < end; first += 4) {
-    const FourPlaces wanted = first + FourPlaces{0, 1, 2, 3};
-    const FourPlaces x = wanted < end ? wanted : FourPlaces{} + first;
-    const Four strength = wanted < end ? Four{} + opacity : Four{};
-    const Four dx = __builtin_convertvector(x, Four) + (0.5F - from.x);
-    const FourPlaces y = __builtin_convertvector(
-        least(most(slope * dx + (from.y - spread + 0.5F), lowest_y), highest_y), FourPlaces);
-    const Four dy = __builtin_convertvector(y, Four) + (0.5F - from.y);
-    const FourPlaces places = (x - xs.begin) * x_stride + (y - ys.begin) * y_stride;
-    Four beside = dx * along_y - dy * along_x;
-    Four along = dx * along_x + dy * along_y;
+    const FourIntegers wanted = first + FourIntegers{0, 1, 2, 3};
+    const FourIntegers x = wanted < end ? wanted : FourIntegers{} + first;
+    const FourFloats strength = wanted < end ? FourFloats{} + opacity : FourFloats{};
+    const FourFloats dx = __builtin_convertvector(x, FourFloats) + (0.5F - from.x);
+    const FourIntegers y = __builtin_convertvector(
+        least(most(slope * dx + (from.y - spread + 0.5F), lowest_y), highest_y), FourIntegers);
+    const FourFloats dy = __builtin_convertvector(y, FourFloats) + (0.5F - from.y);
+    const FourIntegers places = (x - xs.begin) * x_stride + (y - ys.begin) * y_stride;
+    FourFloats beside = dx * along_y - dy * along_x;
+    FourFloats along = dx * along_x + dy * along_y;
     Pixel* pixels = corner;
     for (int done = 0; done < count; ++done, pixels += y_stride, beside -= along_x, along += along_y) {
-      const Four inside = least(reach - most(beside, -beside), least(along, length - along) + 0.5F);
-      const Four covered = strength * least(most(inside, Four{}), Four{} + 1);
+      const FourFloats inside = least(reach - most(beside, -beside), least(along, length - along) + 0.5F);
+      const FourFloats covered = strength * least(most(inside, FourFloats{}), FourFloats{} + 1);
       for (int lane = 0; lane < 4; ++lane)
         pixels[places[lane]] += (paint - pixels[places[lane]]) * covered[lane];
     }

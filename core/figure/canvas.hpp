@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "figure/png.hpp"
+#include "linalg/wide.hpp"
 
 namespace mesoscope {
 
@@ -28,7 +29,7 @@ class Canvas {
   void glyph(const GlyphBitmap& bitmap, int x, int y, bool upright, Colour colour);
 
  private:
-  using Pixel = float __attribute__((vector_size(16)));
+  using Pixel = FourFloats;
   struct Run {
     int begin, end;
   };

@@ -7,24 +7,32 @@
 namespace mesoscope {
 
 Attribute make_attribute(std::string name, const Names& values, Partition codes) {
-  const std::vector<std::uint32_t> uses = group_sizes(codes);
-  std::vector<std::uint32_t> order = natural_order(values);
-  std::erase_if(order, [&](std::uint32_t value) { return value >= uses.size() || uses[value] == 0; });
-
-  std::vector<double> numbers(values.size());
-  const bool numeric = std::ranges::all_of(order, [&](std::uint32_t value) {
+  std::vector<std::uint32_t> uses = group_sizes(codes);
+  uses.resize(values.size());
+  std::vector<std::pair<double, std::uint32_t>> numbers;
+  bool numeric = true;
+  for (std::uint32_t value = 0; value < values.size() && numeric; ++value) {
+    if (uses[value] == 0) continue;
     const std::optional<double> number = parse_number(values[value]);
-    numbers[value] = number.value_or(0);
-    return number.has_value();
+    numeric = number.has_value();
+    numbers.emplace_back(number.value_or(0), value);
+  }
+  if (!numeric) numbers.clear();
+  std::sort(numbers.begin(), numbers.end(), [&](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : values[a.second] < values[b.second];
   });
-  if (numeric) std::ranges::stable_sort(order, {}, [&](std::uint32_t value) { return numbers[value]; });
+  std::vector<std::uint32_t> order = numeric ? std::vector<std::uint32_t>() : natural_order(values);
+  std::erase_if(order, [&](std::uint32_t value) { return uses[value] == 0; });
 
   Attribute attribute{.name = std::move(name), .codes = std::move(codes)};
+  for (const auto& [number, value] : numbers) {
+    attribute.numbers.push_back(number);
+    order.push_back(value);
+  }
   std::vector<GroupId> rank(values.size());
   for (const std::uint32_t value : order) {
     rank[value] = static_cast<GroupId>(attribute.values.size());
     attribute.values.push_back(values[value]);
-    if (numeric) attribute.numbers.push_back(numbers[value]);
   }
   for (GroupId& code : attribute.codes) {
     if (code != no_group) code = rank[code];

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/error.hpp"
-#include "graph/short_text.hpp"
+#include "base/short_text.hpp"
 
 namespace mesoscope {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "base/short_text.hpp"
 #include "base/text.hpp"
-#include "graph/short_text.hpp"
 #include "io/limits.hpp"
 #include "io/unicode.hpp"
 

@@ -1,10 +1,8 @@
 #include "io/conventions.hpp"
 
-#include <ankerl/unordered_dense.h>
-
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <tuple>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -58,26 +56,27 @@ bool is_mirrored(const Events& rows) {
     falling += edges.sources[row] > edges.targets[row] ? 1 : 0;
   }
   if (rising != falling) return false;
-  const auto key = [&](std::uint32_t row) {
+  // For each node, the rows that rise from it and then those that fall to it.
+  Partition halves(edges.size(), no_group);
+  for (std::size_t row = 0; row < edges.size(); ++row) {
     const auto [low, high] = std::minmax(edges.sources[row], edges.targets[row]);
-    return std::tuple(std::uint64_t{low} << 32 | high, rows.layers.empty() ? 0 : rows.layers[row],
-                      std::bit_cast<std::uint64_t>(rows.times.empty() ? 0 : rows.times[row]),
-                      std::bit_cast<std::uint64_t>(rows.ends.empty() ? 0 : rows.ends[row]));
-  };
-  const auto hash = [&](std::uint32_t row) {
-    return ankerl::unordered_dense::hash<decltype(key(0))>()(key(row));
-  };
-  const auto equal = [&](std::uint32_t first, std::uint32_t second) { return key(first) == key(second); };
-  ankerl::unordered_dense::set<std::uint32_t, decltype(hash), decltype(equal)> pairs(rising, hash, equal);
-  for (std::uint32_t row = 0; row < edges.size(); ++row) {
-    if (edges.sources[row] < edges.targets[row] && !pairs.insert(row).second) return false;
+    if (low != high) halves[row] = static_cast<GroupId>(2 * low + (low == edges.sources[row] ? 0 : 1));
   }
-  std::vector<bool> answered(edges.size());
-  for (std::uint32_t row = 0; row < edges.size(); ++row) {
-    if (edges.sources[row] <= edges.targets[row]) continue;
-    const auto twin = pairs.find(row);
-    if (twin == pairs.end() || answered[*twin] || edges.weight(*twin) != edges.weight(row)) return false;
-    answered[*twin] = true;
+  const NodeLists sorted = group_members(halves);
+  using Key = std::tuple<NodeId, GroupId, double, double>;
+  std::array<std::vector<std::pair<Key, double>>, 2> ties;
+  for (std::size_t half = 0; half < sorted.size(); ++half) {
+    auto& own = ties[half % 2];
+    own.clear();
+    for (const std::uint32_t row : sorted[half]) {
+      own.emplace_back(
+          Key(std::max(edges.sources[row], edges.targets[row]), rows.layers.empty() ? 0 : rows.layers[row],
+              rows.times.empty() ? 0 : rows.times[row], rows.ends.empty() ? 0 : rows.ends[row]),
+          edges.weight(row));
+    }
+    if (!std::ranges::is_sorted(own)) std::ranges::sort(own);
+    if (std::ranges::adjacent_find(own, {}, &std::pair<Key, double>::first) != own.end()) return false;
+    if (half % 2 == 1 && ties[0] != ties[1]) return false;
   }
   return true;
 }

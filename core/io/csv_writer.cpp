@@ -1,40 +1,49 @@
 #include "io/csv_writer.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "io/rows.hpp"
 #include "io/unicode.hpp"
-#include "io/writers.hpp"
 
 namespace mesoscope {
 namespace {
 
-void append_cell(std::string& bytes, std::string_view cell) {
-  // Other programs split at any of the usual separators, and # or % would begin a comment.
-  const bool quoted =
-      cell.find_first_of(",;\t|\"\r\n") != std::string_view::npos || cell.find_first_of("#%`") == 0;
-  if (quoted) bytes += '"';
-  if (io::looks_like_formula(cell) && !(cell[0] == '-' && parse_number(cell))) bytes += '\'';
-  for (const char letter : cell) bytes.append(letter == '"' ? 2 : 1, letter);
-  if (quoted) bytes += '"';
+// Other programs split at any of the usual separators, and # or % would begin a comment.
+bool needs_quotes(std::string_view cell) {
+  const auto splits = [](char letter) {
+    return letter == ',' || letter == ';' || letter == '\t' || letter == '|' || letter == '"' ||
+           letter == '\r' || letter == '\n';
+  };
+  return std::ranges::any_of(cell, splits) || cell.starts_with('#') || cell.starts_with('%') ||
+         cell.starts_with('`');
+}
+
+/// `storage` holds the cell if it must differ from the text.
+std::string_view as_cell(std::string_view text, std::string& storage) {
+  const bool quoted = needs_quotes(text);
+  const bool guarded = io::looks_like_formula(text) && !(text[0] == '-' && parse_number(text));
+  if (!quoted && !guarded) return text;
+  storage = concat(quoted ? "\"" : "", guarded ? "'" : "");
+  for (const char letter : text) storage.append(letter == '"' ? 2 : 1, letter);
+  if (quoted) storage += '"';
+  return storage;
 }
 
 }  // namespace
 
 CsvWriter& CsvWriter::text(std::string_view cell) {
-  append_cell(bytes_, cell);
-  return ready({});
+  std::string storage;
+  return ready(as_cell(cell, storage));
 }
 
-CsvWriter& CsvWriter::number(double value) { return ready(exact_number(value)); }
-
-CsvWriter& CsvWriter::ready(std::string_view cell) {
-  bytes_ += cell;
-  bytes_ += separator_;
+CsvWriter& CsvWriter::number(double value) {
+  bytes_.add(value, separator_);
   return *this;
 }
 
-CsvWriter& CsvWriter::ready(std::string_view first, std::string_view second) {
-  io::append(bytes_, first, separator_, second, separator_);
+CsvWriter& CsvWriter::ready(std::string_view cell) {
+  bytes_.add(cell, separator_);
   return *this;
 }
 
@@ -44,14 +53,17 @@ void CsvWriter::end_row() {
 
 Names CsvWriter::cells_of(const Names& texts) {
   Names cells;
-  for (std::uint32_t index = 0; index < texts.size(); ++index) {
-    append_cell(cells.characters, texts[index]);
-    cells.push_back({});
-  }
+  std::string storage;
+  for (std::uint32_t index = 0; index < texts.size(); ++index)
+    cells.push_back(as_cell(texts[index], storage));
   return cells;
 }
 
-std::string CsvWriter::finish() && { return io::is_ascii(bytes_) ? std::move(bytes_) : "\ufeff" + bytes_; }
+std::string CsvWriter::finish() && {
+  std::string bytes = std::move(bytes_).finish();
+  if (!io::is_ascii(bytes)) bytes.insert(0, "\ufeff");
+  return bytes;
+}
 
 std::string to_csv(const Table& table, const Dataset& data, char separator) {
   CsvWriter csv(separator);

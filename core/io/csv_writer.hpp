@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/text_builder.hpp"
 #include "graph/dataset.hpp"
 #include "method/result.hpp"
 
@@ -18,7 +19,6 @@ class CsvWriter {
   CsvWriter& number(double value);
   /// A cell from `cells_of`, or one that needs no quotes.
   CsvWriter& ready(std::string_view cell);
-  CsvWriter& ready(std::string_view first, std::string_view second);
   void end_row();
   /// Texts made ready once, for those that are written many times.
   [[nodiscard]] static Names cells_of(const Names& texts);
@@ -27,7 +27,7 @@ class CsvWriter {
 
  private:
   char separator_;
-  std::string bytes_;
+  TextBuilder bytes_;
 };
 
 [[nodiscard]] std::string to_csv(const Table& table, const Dataset& data, char separator = ',');

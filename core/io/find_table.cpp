@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "io/layout.hpp"
+#include "io/neighbour_columns.hpp"
 #include "io/unicode.hpp"
 
 namespace mesoscope::io {
@@ -315,11 +316,25 @@ Layout find_table(const Source& source, const ReadOptions& options) {
   auto [top, header_row] = find_top(sample, options);
   if (!table.columns.empty() && find_naming_row(sample, options) == no_column) top = 0, header_row = false;
   if (options.skip_lines && top > 0) top = 0, header_row = options.header.value_or(is_header(sample, 0));
+  const bool may_be_lists = !source.node_table && table.columns.empty() && !options.tokens &&
+                            options.source_column.empty() && options.target_column.empty() &&
+                            !(options.format >= Format::edges && options.format != Format::lists);
+  const std::optional<NeighbourColumns> lists =
+      may_be_lists ? find_neighbour_columns(std::span(sample.rows).subspan(top),
+                                            {source.text, sample.separator, sample.begins[top]})
+                   : std::nullopt;
+  if (lists) {
+    table.prose = false;
+    table.beside_neighbours = lists->others;
+    header_row = options.header.value_or(lists->header);
+    if (!header_row && !sample.after_blank[top]) top = 0;
+  }
   table.header = header_row || !table.columns.empty();
   table.start = header_row ? sample.ends[top] : sample.begins[top];
   if (top > 0 && !table.prose)
     table.notes.push_back(concat("Skipped ", counted(std::int64_t(top), "row"), " above the table."));
   take_columns(table, sample, top, header_row);
+  if (lists) table.first = lists->source;
   return table;
 }
 

@@ -7,8 +7,8 @@
 #include <charconv>
 #include <deque>
 
+#include "base/short_text.hpp"
 #include "base/text.hpp"
-#include "graph/short_text.hpp"
 #include "io/graph_formats.hpp"
 #include "io/unicode.hpp"
 #include "io/vocabulary.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,8 @@ struct Layout {
   std::size_t first = 0;      ///< The first column that is not empty.
   std::vector<Cells> sample;  ///< The first rows of data, with a cell for each column.
   bool ragged = false;        ///< They have many different lengths.
+  /// If the cells show that each row is a node and its neighbours: the columns that hold something else.
+  std::optional<std::vector<std::size_t>> beside_neighbours;
 
   // What the comments above it say.
   Direction direction = Direction::unstated;

@@ -144,15 +144,21 @@ void read_lists(const Layout& table, Collector& collector) {
     if (source.size() > 1 && source.ends_with(':')) source = trimmed(source.substr(0, source.size() - 1));
     if (source.empty()) throw DataError("The row does not begin with a node.");
     collector.declare(source);
-    for (const std::string_view target : std::span(row.cells()).subspan(table.first + 1)) {
-      if (!target.empty()) collector.add_edge(source, target, {});
+    for (std::size_t column = table.first + 1; column < row.cells().size(); ++column) {
+      if (row[column].empty() || (column < table.roles.size() && table.roles[column] != ColumnRole::cell))
+        continue;
+      if (table.header && means_missing(row[column])) {
+        collector.tally({"Read ", "value", " such as NA as no neighbour."});
+      } else {
+        collector.add_edge(source, row[column], {});
+      }
     }
   });
   collector.state_direction(first_edge, table.direction);
   if (!table.certain)
     collector.note(
-        "The rows differ in length, so each was read as a node and its neighbours. If they are paths, use "
-        "--tokens paths.");
+        "Each row was read as a node and its neighbours. If who names whom matters, use --directed. If the "
+        "rows are paths, use --tokens paths.");
 }
 
 void read_matrix(const Layout& table, Collector& collector) {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/text.hpp"
 #include "io/graph_formats.hpp"
@@ -29,6 +30,22 @@ struct Cursor {
   Cursor& operator++() { return ++*offset, *this; }
   bool operator==(const Cursor& other) const { return *offset == *other.offset; }
 };
+
+}  // namespace
+}  // namespace mesoscope::io
+
+/// Numbers are taken as typed, so the parser need not work out their values. In WebAssembly its `strtod`
+/// would take a third of the time.
+template <>
+void nlohmann::detail::lexer<nlohmann::json, nlohmann::detail::iterator_input_adapter<
+                                                 mesoscope::io::Cursor>>::strtof(double& f, const char* str,
+                                                                                 char** endptr) noexcept {
+  f = 0;
+  *endptr = const_cast<char*>(str) + std::strlen(str);
+}
+
+namespace mesoscope::io {
+namespace {
 
 class NodeLinkReader {
  public:

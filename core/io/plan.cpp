@@ -80,7 +80,10 @@ Plan make_plan(const std::vector<Source>& sources, const ReadOptions& options) {
     if (source.node_table && !source.is_table()) source.fail("The nodes must be given as a table.");
   }
   drop_side_sheets(tables, plan.notes);
-  const Layout& least = *std::ranges::min_element(tables, {}, node_table_likeness);
+  const Layout& least = *std::ranges::min_element(tables, {}, [](const Layout& table) {
+    const int likeness = node_table_likeness(table);
+    return std::pair(likeness > 0 && !table.beside_neighbours, likeness);
+  });
   for (const Layout& table : tables) {
     const bool like_main = &table == &least || (table.columns == least.columns && !table.source.node_table);
     if (node_table_likeness(table) == 0 || (like_main && !table.source.node_table)) {

@@ -89,6 +89,10 @@ class RoleAssigner {
   void lists() {
     roles_[first_] = Role::source;
     fill(Role::cell);
+    for (const std::size_t column : table_.beside_neighbours.value_or(std::vector<std::size_t>())) {
+      if (table_.header) roles_[column] = Role::unused;
+    }
+    note_unused(" Give the file again with --nodes to have them as attributes.");
   }
 
   void points() {
@@ -162,6 +166,13 @@ class RoleAssigner {
   void fill(Role role) { std::ranges::replace(std::span(roles_).subspan(first_), Role::unused, role); }
 
   bool repeats_anywhere(std::size_t column) const {
+    // Ids that count upwards, as most do, need no table.
+    std::optional<double> last = -INFINITY;
+    for (Rows row = table_.rows(); last && row.next();) {
+      const std::optional<double> number = parse_number(row[column]);
+      last = number > last ? number : std::nullopt;
+    }
+    if (last) return false;
     NameIndex seen;
     std::uint32_t count = 0;
     for (Rows row = table_.rows(); row.next();) {

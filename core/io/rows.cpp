@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "graph/short_text.hpp"
+#include "base/short_text.hpp"
 #include "io/unicode.hpp"
 
 namespace mesoscope::io {
@@ -51,8 +51,8 @@ bool is_decoration(std::string_view rest) {
 
 bool looks_like_formula(std::string_view text) {
   const std::size_t first = text.find_first_not_of('\'');
-  return first != std::string_view::npos &&
-         std::string_view("=+-@").find(text[first]) != std::string_view::npos;
+  if (first == std::string_view::npos) return false;
+  return text[first] == '=' || text[first] == '+' || text[first] == '-' || text[first] == '@';
 }
 
 Rows::Rows(std::string_view text, char separator, std::size_t start)

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <numeric>
+#include <tuple>
+#include <utility>
 
 #include "base/text.hpp"
 #include "io/csv_writer.hpp"
@@ -73,11 +75,11 @@ bool Annotated::weighted() const {
 }
 
 Attribute number_attribute(std::string name, std::span<const double> values) {
-  NameIndex distinct;
-  Partition codes;
-  for (const double value : values)
-    codes.push_back(static_cast<GroupId>(distinct.intern(exact_number(value))));
-  return make_attribute(std::move(name), distinct.names(), std::move(codes));
+  Attribute column{
+      .name = std::move(name), .numbers = {values.begin(), values.end()}, .codes = Partition(values.size())};
+  std::iota(column.codes.begin(), column.codes.end(), 0);
+  for (const double value : values) column.values.push_back(exact_number(value));
+  return column;
 }
 
 ValueType type_of(const Attribute& attribute) {
@@ -135,7 +137,7 @@ std::string edges_csv(const Annotated& source) {
   }
   source.for_each_row([&](const Annotated::Row& row) {
     const bool turned = !data.graph.directed && is_second(row.source);
-    csv.ready(ids[turned ? row.target : row.source], ids[turned ? row.source : row.target]);
+    csv.ready(ids[turned ? row.target : row.source]).ready(ids[turned ? row.source : row.target]);
     if (data.graph.directed) csv.ready("Directed");
     if (weighted) csv.number(row.weight);
     if (data.has_time()) csv.ready(time_text(events.times[row.event], events.dated));
@@ -173,24 +175,33 @@ std::string labels_csv(const Annotated& source) {
   csv.ready("node");
   if (timed) csv.ready("time");
   if (layered) csv.ready("layer");
-  std::map<std::tuple<double, GroupId, NodeId>, std::vector<std::string_view>> rows;
+  struct Cell {
+    std::tuple<double, GroupId, NodeId> key;
+    std::size_t column;
+    std::string_view text;
+  };
+  std::vector<Cell> cells;
   for (std::size_t index = 0; index < all.size(); ++index) {
     const SlicedAttribute& sliced = all[index];
     csv.text(sliced.labels.name);
     for (std::uint32_t row = 0; row < sliced.nodes.size(); ++row) {
-      auto& cells = rows[{sliced.times.empty() ? 0 : sliced.times[row],
-                          sliced.layers.empty() ? no_group : sliced.layers[row], sliced.nodes[row]}];
-      cells.resize(all.size());
-      cells[index] = sliced.labels.text(row);
+      cells.push_back({{sliced.times.empty() ? 0 : sliced.times[row],
+                        sliced.layers.empty() ? no_group : sliced.layers[row], sliced.nodes[row]},
+                       index,
+                       sliced.labels.text(row)});
     }
   }
   csv.end_row();
-  for (const auto& [key, cells] : rows) {
-    const auto [time, layer, node] = key;
+  if (!std::ranges::is_sorted(cells, {}, &Cell::key)) std::ranges::stable_sort(cells, {}, &Cell::key);
+  std::vector<std::string_view> row(all.size());
+  for (std::size_t at = 0; at < cells.size(); ++at) {
+    row[cells[at].column] = cells[at].text;
+    if (at + 1 < cells.size() && cells[at + 1].key == cells[at].key) continue;
+    const auto [time, layer, node] = cells[at].key;
     csv.text(data.node_ids[node]);
     if (timed) csv.ready(time_text(time, data.events.dated));
     if (layered) csv.text(layer == no_group ? "" : data.events.layer_names[layer]);
-    for (const std::string_view cell : cells) csv.text(cell);
+    for (std::string_view& cell : row) csv.text(std::exchange(cell, {}));
     csv.end_row();
   }
   return std::move(csv).finish();
@@ -212,7 +223,7 @@ std::string matrix_csv(const Annotated& source) {
     data.graph.out.for_each(row, [&](NodeId column, double weight) { cells[column] = weight; });
     csv.text(data.node_ids[row]);
     for (NodeId column = 0; column < cells.size(); ++column) {
-      if (is_on(column, 1)) csv.number(cells[column]);
+      if (is_on(column, 1)) cells[column] == 0 ? csv.ready("0") : csv.number(cells[column]);
     }
     csv.end_row();
   }
@@ -254,7 +265,7 @@ std::string tokens_csv(const Annotated& source) {
   csv.end_row();
   for (std::size_t path = 0; path < sequence.paths.size(); ++path) {
     for (std::uint32_t at = sequence.paths.offsets[path]; at < sequence.paths.offsets[path + 1]; ++at) {
-      csv.ready(std::to_string(path + 1)).ready(ids[sequence.paths.nodes[at]]);
+      csv.number(static_cast<double>(path + 1)).ready(ids[sequence.paths.nodes[at]]);
       if (!sequence.waits.empty()) csv.number(sequence.waits[at]);
       if (!sequence.epochs.codes.empty()) csv.text(sequence.epochs.text(at));
       csv.end_row();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 
 #include "base/error.hpp"
@@ -19,33 +20,65 @@ void expect_sound(bool sound) {
   if (!sound) throw DataError("The workbook is damaged. Save it again, or save it as CSV.");
 }
 
-/// One XML file of the workbook. A file that is not there has no elements.
+constexpr unsigned parsing = pugi::parse_default | pugi::parse_ws_pcdata_single;
+
+/// One of the workbook's small XML files. A file that is not there has no elements.
 struct Part {
-  Part(Zip& zip, const std::string& path, std::size_t head = SIZE_MAX) {
+  Part(Zip& zip, const std::string& path) {
     if (!zip.has(path)) return;
-    bytes = zip.read(path, head);
-    cut = bytes.size() >= head;
-    if (cut) bytes.resize(std::min(bytes.size(), bytes.rfind("row>") + 4));
+    bytes = zip.read(path);
     std::string unused;
-    static_cast<void>(decode(bytes, "", cut, unused));
-    const bool parsed = document.load_buffer_inplace(
-        bytes.data(), bytes.size(), pugi::parse_default | pugi::parse_ws_pcdata_single, pugi::encoding_utf8);
-    expect_sound(parsed || cut);
+    static_cast<void>(decode(bytes, "", false, unused));
+    expect_sound(document.load_buffer_inplace(bytes.data(), bytes.size(), parsing, pugi::encoding_utf8));
   }
   pugi::xml_node root() const { return document.document_element(); }
 
   std::string bytes;
   pugi::xml_document document;
-  bool cut = false;
 };
+
+/// Parses a sheet's rows some hundreds at a time, since a tree of them all takes five times their text.
+void for_each_sheet_row(std::string_view xml, bool cut, const std::function<void(pugi::xml_node)>& visit) {
+  constexpr std::size_t batch = 1 << 16;
+  constexpr std::string_view row_end = "row>";
+  std::string unused;
+  static_cast<void>(decode(xml, "", cut, unused));
+  const std::size_t name = xml.find("sheetData");
+  const std::size_t open = xml.find('>', name);
+  pugi::xml_document document;
+  if (open == std::string_view::npos || xml[open - 1] == '/')  // A chart, or no cells.
+    return expect_sound(cut || document.load_buffer(xml.data(), xml.size(), parsing, pugi::encoding_utf8));
+  const std::size_t close = xml.rfind("sheetData");
+  expect_sound(cut || close > open);
+  std::string_view rest = xml.substr(0, close > open ? xml.rfind('<', close) : xml.size());
+  rest.remove_prefix(std::min(rest.size(), open + 1));
+  for (std::size_t least = batch; !rest.empty();) {
+    const std::size_t length = std::min(rest.find(row_end, least), rest.size() - 1) + row_end.size();
+    const std::string_view rows = rest.substr(0, length);
+    const bool whole =
+        document.load_buffer(rows.data(), rows.size(), parsing | pugi::parse_fragment, pugi::encoding_utf8);
+    // Those letters can stand in a cell too.
+    if (!whole && rows.size() < rest.size()) {
+      least = 2 * rows.size();
+      continue;
+    }
+    expect_sound(whole || cut);
+    for (const pugi::xml_node row : document) {
+      if (row.type() == pugi::node_element && (whole || row != document.last_child())) visit(row);
+    }
+    rest.remove_prefix(rows.size());
+    least = batch;
+  }
+}
 
 /// A string's runs of text joined, without the phonetic hints. Excel writes a carriage return as _x000D_.
 std::string text_of(pugi::xml_node item) {
   std::string text;
-  for (const pugi::xml_node child : item) {
+  for (pugi::xml_node child = item.first_child(); child; child = child.next_sibling()) {
     if (tag_of(child) == "t") text += child.child_value();
     if (tag_of(child) == "r") text += child_of(child, "t").child_value();
   }
+  if (text.find("_x000D_") == std::string::npos) return text;
   std::string plain;
   for (std::string_view rest = text; !rest.empty();) {
     const std::size_t at = std::min(rest.size(), rest.find("_x000D_"));
@@ -57,7 +90,10 @@ std::string text_of(pugi::xml_node item) {
 
 void append_quoted(std::string& text, std::string_view cell) {
   text += '"';
-  for (const char letter : cell) text.append(letter == '"' ? 2 : 1, letter == '\n' ? '\r' : letter);
+  for (const char letter : cell) {
+    if (letter == '"') text += letter;
+    text += letter == '\n' ? '\r' : letter;
+  }
   text += '"';
 }
 
@@ -116,11 +152,11 @@ class WorkbookReader {
       found = true;
       const auto relation =
           sheet.find_attribute([](pugi::xml_attribute one) { return local_name(one.name()) == "id"; });
-      const Part part(zip_, paths_[relation.value()], head);
-      expect_sound(part.cut || !part.root().empty());
-      std::string text = write_cells(child_of(part.root(), "sheetData"));
+      const std::string xml = zip_.read(paths_[relation.value()], head);
+      const bool cut = xml.size() >= head;
+      std::string text = write_cells(xml, cut);
       if (text.find_first_not_of(",\n\" ") != std::string::npos)
-        sheets.push_back({name, std::move(text), part.cut});
+        sheets.push_back({name, std::move(text), cut});
     }
     if (!found)
       throw DataError(
@@ -149,17 +185,17 @@ class WorkbookReader {
     }
   }
 
-  std::string write_cells(pugi::xml_node rows) {
+  std::string write_cells(std::string_view xml, bool cut) {
     std::string text;
     std::size_t line = 1;
-    for (const pugi::xml_node row : rows) {
+    for_each_sheet_row(xml, cut, [&](pugi::xml_node row) {
       const std::size_t before = text.size();
       const std::size_t number = row.attribute("r").as_uint(line);
       expect_sound(number >= line && number <= most_rows);
       text.append(number - line, '\n');
       std::size_t written = 0;
       std::size_t column = 0;
-      for (const pugi::xml_node cell : row) {
+      for (pugi::xml_node cell = row.first_child(); cell; cell = cell.next_sibling()) {
         std::size_t named = 0;
         for (const char* letter = cell.attribute("r").value(); *letter >= 'A' && named <= most_columns;
              ++letter)
@@ -176,7 +212,7 @@ class WorkbookReader {
       text += '\n';
       line = number + 1;
       zip_.spend(text.size() - before);
-    }
+    });
     return text;
   }
 

@@ -1,15 +1,11 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <charconv>
 #include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "graph/dataset.hpp"
-#include "graph/short_text.hpp"
 
 /// The writers of data sets.
 namespace mesoscope::io {
@@ -44,7 +40,8 @@ struct Annotated {
   [[nodiscard]] bool weighted() const;
 };
 
-/// A number for each node as an attribute.
+/// A number for each node as an attribute that is only to be written: its values are neither distinct nor
+/// sorted.
 [[nodiscard]] Attribute number_attribute(std::string name, std::span<const double> values);
 
 enum class ValueType { text, whole, real };
@@ -65,31 +62,6 @@ enum class ValueType { text, whole, real };
 [[nodiscard]] std::string to_gml(const Annotated& source);
 [[nodiscard]] std::string to_pajek(const Annotated& source);
 [[nodiscard]] std::string to_matrix_market(const Annotated& source);
-
-/// Adds the parts to the end of `bytes`. Real numbers must be made text first, so that none is rounded.
-/// They are put together first, as one copy into the string costs about as much whatever its length.
-[[gnu::noinline]] void append(std::string& bytes, const auto&... parts) {
-  constexpr std::size_t longest = 64;
-  std::array<char, longest * sizeof...(parts)> line;
-  char* end = line.data();
-  const auto one = [&]<class Part>(const Part& part) {
-    static_assert(!std::is_floating_point_v<Part>);
-    if constexpr (std::is_same_v<Part, char>) {
-      *end++ = part;
-    } else if constexpr (std::is_integral_v<Part>) {
-      end = std::to_chars(end, end + longest, part).ptr;
-    } else if constexpr (std::is_array_v<Part> && sizeof part <= longest) {
-      end = std::copy_n(part, sizeof part - 1, end);  // A literal.
-    } else if (const std::string_view text = part; text.size() <= longest) {
-      end = copy_text(text, end);
-    } else {
-      bytes.append(line.data(), end - line.data()).append(text);
-      end = line.data();
-    }
-  };
-  (one(parts), ...);
-  bytes.append(line.data(), end - line.data());
-}
 
 /// Each name as `convert` makes it.
 [[nodiscard]] Names converted(const Names& names, std::string (*convert)(std::string_view));

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "base/text.hpp"
+#include "base/text_builder.hpp"
 #include "figure/colour.hpp"
 #include "figure/svg.hpp"
 #include "io/values.hpp"
@@ -49,21 +51,21 @@ class GexfWriter {
 
   std::string write() && {
     const bool dynamic = data_.has_time() || !changing_.empty();
-    append(
-        bytes_, declaration,
+    bytes_.add(
+        declaration,
         R"(<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" version="1.2">)",
         "\n<meta><creator>Mesoscope</creator></meta>\n<graph defaultedgetype=\"", direction_name(data_),
         "\" mode=\"", dynamic ? "dynamic" : "static", '"');
     // The schema allows a time of day under "date" too, and networkx refuses "dateTime".
-    if (dynamic) append(bytes_, " timeformat=\"", events_.dated ? "date" : "double", '"');
-    bytes_ += ">\n";
+    if (dynamic) bytes_.add(" timeformat=\"", events_.dated ? "date" : "double", '"');
+    bytes_.add(">\n");
     write_declarations();
-    bytes_ += "<nodes>\n";
+    bytes_.add("<nodes>\n");
     for (NodeId node = 0; node < data_.node_count(); ++node) write_node(node);
-    bytes_ += "</nodes>\n<edges>\n";
+    bytes_.add("</nodes>\n<edges>\n");
     write_edges();
-    bytes_ += "</edges>\n</graph>\n</gexf>\n";
-    return std::move(bytes_);
+    bytes_.add("</edges>\n</graph>\n</gexf>\n");
+    return std::move(bytes_).finish();
   }
 
  private:
@@ -75,15 +77,15 @@ class GexfWriter {
   std::string time(double value) const { return time_text(value, events_.dated, days_ ? ' ' : 'T'); }
 
   void declare(std::string_view id, std::string_view name, std::string_view type) {
-    append(bytes_, "<attribute id=\"", id, "\" title=\"", escape_markup(name), "\" type=\"", type, "\"/>\n");
+    bytes_.add("<attribute id=\"", id, "\" title=\"", escape_markup(name), "\" type=\"", type, "\"/>\n");
   }
 
   void write_declarations() {
     const auto list = [&](bool wanted, std::string_view kind, std::string_view mode, const auto& content) {
       if (!wanted) return;
-      append(bytes_, "<attributes class=\"", kind, "\" mode=\"", mode, "\">\n");
+      bytes_.add("<attributes class=\"", kind, "\" mode=\"", mode, "\">\n");
       content();
-      bytes_ += "</attributes>\n";
+      bytes_.add("</attributes>\n");
     };
     list(!attributes_.empty(), "node", "static", [&] {
       for (std::size_t index = 0; index < attributes_.size(); ++index)
@@ -102,12 +104,17 @@ class GexfWriter {
   }
 
   void write_node(NodeId node) {
-    append(bytes_, "<node id=\"", ids_[node], "\" label=\"", escape_markup(data_.label(node)), "\">");
-    std::string values;
+    bytes_.add("<node id=\"", ids_[node], "\" label=\"", escape_markup(data_.label(node)), "\">");
+    bool has_values = false;
+    const auto add_value = [&](char kind, std::size_t index, std::string_view text) {
+      if (!std::exchange(has_values, true)) bytes_.add("<attvalues>");
+      bytes_.add("<attvalue for=\"", kind, index, "\" value=\"", escape_markup(text), '"');
+    };
     for (std::size_t index = 0; index < attributes_.size(); ++index) {
       const std::string_view text = attributes_[index]->text(node);
-      if (!text.empty())
-        append(values, "<attvalue for=\"a", index, "\" value=\"", escape_markup(text), "\"/>");
+      if (text.empty()) continue;
+      add_value('a', index, text);
+      bytes_.add("/>");
     }
     for (std::size_t index = 0; index < changing_.size(); ++index) {
       const auto& [sliced, all_rows] = changing_[index];
@@ -115,56 +122,55 @@ class GexfWriter {
           node < all_rows.size() ? all_rows[node] : std::span<const NodeId>();
       for (std::size_t at = 0; at < rows.size(); ++at) {
         if (sliced->labels.text(rows[at]).empty()) continue;
-        append(values, "<attvalue for=\"d", index, "\" value=\"",
-               escape_markup(sliced->labels.text(rows[at])), "\" start=\"", time(sliced->times[rows[at]]),
-               '"');
-        if (at + 1 < rows.size()) append(values, " endopen=\"", time(sliced->times[rows[at + 1]]), '"');
-        values += "/>";
+        add_value('d', index, sliced->labels.text(rows[at]));
+        bytes_.add(" start=\"", time(sliced->times[rows[at]]), '"');
+        if (at + 1 < rows.size()) bytes_.add(" endopen=\"", time(sliced->times[rows[at + 1]]), '"');
+        bytes_.add("/>");
       }
     }
-    if (!values.empty()) append(bytes_, "<attvalues>", values, "</attvalues>");
+    if (has_values) bytes_.add("</attvalues>");
     if (!source_.groups.empty()) {
       const Colour colour = palette_colour(source_.groups[node]);
-      append(bytes_, "<viz:color r=\"", colour.red, "\" g=\"", colour.green, "\" b=\"", colour.blue, "\"/>");
+      bytes_.add("<viz:color r=\"", colour.red, "\" g=\"", colour.green, "\" b=\"", colour.blue, "\"/>");
     }
     if (!source_.positions.empty()) {
       const auto place = [&](std::size_t axis, double sign) {
-        return exact_number(std::round(source_.positions[2 * node + axis] * sign * 1e4) / 1e4);
+        return std::round(source_.positions[2 * node + axis] * sign * 1e4) / 1e4;
       };
-      append(bytes_, "<viz:position x=\"", place(0, 1), "\" y=\"", place(1, -1), R"(" z="0"/>)");
+      bytes_.add("<viz:position x=\"", place(0, 1), "\" y=\"", place(1, -1), R"(" z="0"/>)");
     }
-    bytes_ += "</node>\n";
+    bytes_.add("</node>\n");
   }
 
   void write_times(std::size_t event) {
-    append(bytes_, " start=\"", time(events_.times[event]), "\" end=\"",
-           time((events_.ends.empty() ? events_.times : events_.ends)[event]), '"');
+    bytes_.add(" start=\"", time(events_.times[event]), "\" end=\"",
+               time((events_.ends.empty() ? events_.times : events_.ends)[event]), '"');
   }
 
   /// The rows are the spells of one edge.
   void write_edge(std::span<const Annotated::Row> rows) {
     const Annotated::Row& row = rows[0];
-    append(bytes_, "<edge id=\"", edge_count_++, "\" source=\"", ids_[row.source], "\" target=\"",
-           ids_[row.target], '"');
-    if (row.weight != 1 || source_.weighted()) append(bytes_, " weight=\"", exact_number(row.weight), '"');
+    bytes_.add("<edge id=\"", edge_count_++, "\" source=\"", ids_[row.source], "\" target=\"",
+               ids_[row.target], '"');
+    if (row.weight != 1 || source_.weighted()) bytes_.add(" weight=\"", row.weight, '"');
     if (data_.has_time() && rows.size() == 1) write_times(row.event);
-    if (!data_.has_layers() && row.group == no_group && rows.size() == 1) return append(bytes_, "/>\n");
-    bytes_ += "><attvalues>";
+    if (!data_.has_layers() && row.group == no_group && rows.size() == 1) return bytes_.add("/>\n");
+    bytes_.add("><attvalues>");
     if (data_.has_layers())
-      append(bytes_, R"(<attvalue for="layer" value=")",
-             escape_markup(events_.layer_names[events_.layers[row.event]]), "\"/>");
-    if (row.group != no_group) append(bytes_, R"(<attvalue for="group" value=")", row.group, "\"/>");
-    bytes_ += "</attvalues>";
+      bytes_.add(R"(<attvalue for="layer" value=")",
+                 escape_markup(events_.layer_names[events_.layers[row.event]]), "\"/>");
+    if (row.group != no_group) bytes_.add(R"(<attvalue for="group" value=")", row.group, "\"/>");
+    bytes_.add("</attvalues>");
     if (rows.size() > 1) {
-      bytes_ += "<spells>";
+      bytes_.add("<spells>");
       for (const Annotated::Row& spell : rows) {
-        bytes_ += "<spell";
+        bytes_.add("<spell");
         write_times(spell.event);
-        bytes_ += "/>";
+        bytes_.add("/>");
       }
-      bytes_ += "</spells>";
+      bytes_.add("</spells>");
     }
-    bytes_ += "</edge>\n";
+    bytes_.add("</edge>\n");
   }
 
   void write_edges() {
@@ -199,7 +205,7 @@ class GexfWriter {
   std::vector<Changing> changing_;
   bool days_ = false;
   std::size_t edge_count_ = 0;
-  std::string bytes_;
+  TextBuilder bytes_;
 };
 
 }  // namespace
@@ -212,16 +218,16 @@ std::string to_graphml(const Annotated& source) {
   std::vector<Attribute> storage;
   const std::vector<const Attribute*> attributes = source.attributes(storage);
   const bool weighted = source.weighted();
-  std::string bytes;
+  TextBuilder bytes;
   const auto key = [&](std::string_view id, std::string_view domain, std::string_view name,
                        std::string_view type) {
-    append(bytes, "<key id=\"", id, "\" for=\"", domain, "\" attr.name=\"", escape_markup(name),
-           "\" attr.type=\"", type, "\"/>\n");
+    bytes.add("<key id=\"", id, "\" for=\"", domain, "\" attr.name=\"", escape_markup(name),
+              "\" attr.type=\"", type, "\"/>\n");
   };
-  const auto value = [&](std::string_view id, std::string_view text) {
-    append(bytes, "<data key=\"", id, "\">", text, "</data>");
+  const auto value = [&](const auto& id, const auto& content) {
+    bytes.add("<data key=\"", id, "\">", content, "</data>");
   };
-  append(bytes, declaration, "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
+  bytes.add(declaration, "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
   for (std::size_t index = 0; index < attributes.size(); ++index)
     key(concat('a', index), "node", attributes[index]->name, type_name(*attributes[index]));
   if (weighted) key("weight", "edge", "weight", "double");
@@ -229,31 +235,31 @@ std::string to_graphml(const Annotated& source) {
   if (!events.ends.empty()) key("end", "edge", "end", events.dated ? "string" : "double");
   if (data.has_layers()) key("layer", "edge", "layer", "string");
   if (!source.edge_groups.empty()) key("group", "edge", "group", "long");
-  append(bytes, "<graph edgedefault=\"", direction_name(data), "\">\n");
+  bytes.add("<graph edgedefault=\"", direction_name(data), "\">\n");
 
   const Names ids = converted(data.node_ids, escape_markup);
   const Names layers = converted(events.layer_names, escape_markup);
   for (NodeId node = 0; node < data.node_count(); ++node) {
-    append(bytes, "<node id=\"", ids[node], "\">");
+    bytes.add("<node id=\"", ids[node], "\">");
     for (std::size_t index = 0; index < attributes.size(); ++index) {
       if (attributes[index]->codes[node] != no_group)
-        value(concat('a', index), escape_markup(attributes[index]->text(node)));
+        bytes.add("<data key=\"a", index, "\">", escape_markup(attributes[index]->text(node)), "</data>");
     }
-    bytes += "</node>\n";
+    bytes.add("</node>\n");
   }
   source.for_each_row([&](const Annotated::Row& row) {
-    append(bytes, "<edge source=\"", ids[row.source], "\" target=\"", ids[row.target], '"');
-    if (!weighted && !source.has_events() && row.group == no_group) return append(bytes, "/>\n");
-    bytes += '>';
-    if (weighted) value("weight", exact_number(row.weight));
+    bytes.add("<edge source=\"", ids[row.source], "\" target=\"", ids[row.target], '"');
+    if (!weighted && !source.has_events() && row.group == no_group) return bytes.add("/>\n");
+    bytes.add('>');
+    if (weighted) value("weight", row.weight);
     if (data.has_time()) value("time", time_text(events.times[row.event], events.dated));
     if (!events.ends.empty()) value("end", time_text(events.ends[row.event], events.dated));
     if (data.has_layers()) value("layer", layers[events.layers[row.event]]);
-    if (row.group != no_group) value("group", std::to_string(row.group));
-    bytes += "</edge>\n";
+    if (row.group != no_group) value("group", row.group);
+    bytes.add("</edge>\n");
   });
-  bytes += "</graph>\n</graphml>\n";
-  return bytes;
+  bytes.add("</graph>\n</graphml>\n");
+  return std::move(bytes).finish();
 }
 
 }  // namespace mesoscope::io

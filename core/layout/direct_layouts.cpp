@@ -2,33 +2,41 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include "base/math.hpp"
 #include "layout/layout.hpp"
 #include "layout/packing.hpp"
+#include "linalg/dense.hpp"
+#include "linalg/kernels.hpp"
 
 namespace mesoscope {
 namespace {
 
 /// Returns the rows' scores along their principal axis, and takes that part out of them. The axis comes
-/// from power iteration, which is exact enough for a picture.
+/// from power iteration on a sample of the rows, which is exact enough for a picture.
 std::vector<double> take_principal_axis(Matrix& centred) {
+  constexpr std::uint32_t most_rows = 10'000;
+  const std::size_t width = centred.columns;
   Random random(default_seed);
-  std::vector<double> axis(centred.columns);
+  std::vector<double> axis(width);
   for (double& value : axis) value = random.normal();
-  std::vector<double> scores(centred.rows);
+  std::vector<std::uint32_t> chosen(std::min<std::uint32_t>(centred.rows, most_rows));
+  for (std::uint32_t at = 0; at < chosen.size(); ++at)
+    chosen[at] = centred.rows > most_rows ? random.below(centred.rows) : at;
+  const Matrix sample = select_rows(centred, chosen);
   for (int round = 0; round < 40; ++round) {
-    const double length = std::sqrt(std::inner_product(axis.begin(), axis.end(), axis.begin(), 0.0));
-    std::vector<double> next(axis.size());
-    for (std::uint32_t row = 0; row < centred.rows && length > 0; ++row) {
-      scores[row] = std::inner_product(axis.begin(), axis.end(), centred.row(row).begin(), 0.0) / length;
-      for (std::uint32_t column = 0; column < centred.columns; ++column) {
-        next[column] += scores[row] * centred(row, column);
-        if (round == 39) centred(row, column) -= scores[row] * axis[column] / length;
-      }
-    }
+    std::vector<double> next(width);
+    for (std::uint32_t row = 0; row < sample.rows; ++row)
+      add_multiple(next.data(), dot(axis.data(), sample.row(row).data(), width), sample.row(row).data(),
+                   width);
+    const double length = std::sqrt(dot(next.data(), next.data(), width));
+    multiply_by(next.data(), length > 0 ? 1 / length : 0, width);
     axis = std::move(next);
+  }
+  std::vector<double> scores(centred.rows);
+  for (std::uint32_t row = 0; row < centred.rows; ++row) {
+    scores[row] = dot(axis.data(), centred.row(row).data(), width);
+    add_multiple(centred.row(row).data(), -scores[row], axis.data(), width);
   }
   return scores;
 }
@@ -59,13 +67,9 @@ Positions group_layout(const Graph& graph, std::span<const GroupId> groups) {
 
 Positions embedding_layout(const Matrix& coordinates) {
   Matrix centred = coordinates;
+  centre_columns(centred);
   double largest = 0;
-  for (std::uint32_t column = 0; column < centred.columns; ++column) {
-    double mean = 0;
-    for (std::uint32_t row = 0; row < centred.rows; ++row) mean += centred(row, column) / centred.rows;
-    for (std::uint32_t row = 0; row < centred.rows; ++row)
-      largest = std::max(largest, std::abs(centred(row, column) -= mean));
-  }
+  for (const double value : centred.values) largest = std::max(largest, std::abs(value));
   for (double& value : centred.values) value = largest > 0 ? value / largest : 0;
   const bool plane = centred.columns == 2;
   const std::vector<double> first = plane ? std::vector<double>() : take_principal_axis(centred);

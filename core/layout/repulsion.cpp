@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "base/radix_sort.hpp"
 #include "figure/camera.hpp"
+#include "linalg/wide.hpp"
 
 namespace mesoscope {
 namespace {
@@ -13,7 +14,6 @@ namespace {
 constexpr std::uint32_t leaf_size = 16;
 // Keeps the force finite between bodies in one place, and makes a body's force on itself nil.
 constexpr float softening = 1e-3F;
-using Four = float __attribute__((vector_size(16)));
 
 /// Puts a zero before each of 16 bits.
 std::uint64_t spread_bits(std::uint32_t bits) {
@@ -92,18 +92,18 @@ void Repulsion::add_cell(std::uint32_t first, std::uint32_t last) {
   }
   for (std::uint32_t first = leaf.first; first < leaf.last; first += 4) {
     const std::uint32_t lanes = std::min(4U, leaf.last - first);
-    Four x{};
-    Four y{};
+    FourFloats x{};
+    FourFloats y{};
     for (std::uint32_t lane = 0; lane < lanes; ++lane) {
       x[lane] = bodies_[first + lane].place.x;
       y[lane] = bodies_[first + lane].place.y;
     }
-    Four x_field{};
-    Four y_field{};
+    FourFloats x_field{};
+    FourFloats y_field{};
     for (const Body& source : sources) {
-      const Four x_offset = x - source.place.x;
-      const Four y_offset = y - source.place.y;
-      const Four strength = source.mass / (x_offset * x_offset + y_offset * y_offset + softening);
+      const FourFloats x_offset = x - source.place.x;
+      const FourFloats y_offset = y - source.place.y;
+      const FourFloats strength = source.mass / (x_offset * x_offset + y_offset * y_offset + softening);
       x_field += strength * x_offset;
       y_field += strength * y_offset;
     }

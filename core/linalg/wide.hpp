@@ -23,6 +23,9 @@ inline constexpr std::size_t vectors_abreast = 1;
 using Doubles [[gnu::vector_size(32), gnu::aligned(8), gnu::may_alias]] = double;
 using Floats [[gnu::vector_size(32), gnu::aligned(4), gnu::may_alias]] = float;
 using Integers [[gnu::vector_size(32), gnu::aligned(4), gnu::may_alias]] = std::int32_t;
+/// Halves, which every processor has.
+using FourFloats [[gnu::vector_size(16)]] = float;
+using FourIntegers [[gnu::vector_size(16)]] = std::int32_t;
 
 [[nodiscard]] inline const Doubles& wide(const double* at) { return *reinterpret_cast<const Doubles*>(at); }
 [[nodiscard]] inline Doubles& wide(double* at) { return *reinterpret_cast<Doubles*>(at); }

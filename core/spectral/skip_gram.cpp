@@ -25,9 +25,6 @@ struct Window {
   std::size_t input_count, output_count, width;
 };
 
-using FourFloats [[gnu::vector_size(16)]] = float;
-using FourIntegers [[gnu::vector_size(16)]] = std::int32_t;
-
 /// The sums of the lanes of each of three vectors, and a spare one.
 [[gnu::always_inline]] inline FourFloats lane_sums(const Floats* vectors) {
   FourFloats halves[3];

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import statistics
 import subprocess
 import time
@@ -12,6 +13,7 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent.parent / "build"
 INPUTS = BUILD / "bench"
+SAMPLES = HERE.parent.parent / "assets/samples"
 PROGRAM = BUILD / "native/mesoscope"
 
 
@@ -88,11 +90,13 @@ def probe(name: str, *files: Path, wasm: bool = False, **settings: object) -> di
     )
 
 
-def peak_megabytes(*arguments: object) -> float:
-    """The most memory that the command line holds while it does this."""
-    command = ["time", "--format=%M", PROGRAM, *arguments]
+def command_cost(*arguments: object, cores: int = 2) -> tuple[float, float]:
+    """The seconds by the clock that the command line takes to do this, and the most megabytes that it holds."""
+    allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
+    command = ["time", "--format=%M", "taskset", "--cpu-list", allowed, PROGRAM, *arguments]
+    start = time.perf_counter()
     outcome = subprocess.run([str(word) for word in command], check=True, capture_output=True, text=True)
-    return int(outcome.stderr.split()[-1]) / 1024
+    return time.perf_counter() - start, int(outcome.stderr.split()[-1]) / 1024
 
 
 def timed[Outcome](work: Callable[[], Outcome], repeats: int = 1) -> tuple[float, list[Outcome]]:
@@ -107,6 +111,10 @@ def timed[Outcome](work: Callable[[], Outcome], repeats: int = 1) -> tuple[float
 
 def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
+
+
+def durations(seconds: Sequence[float]) -> str:
+    return ", ".join(map(duration, seconds))
 
 
 def ratio(slower: float, faster: float) -> str:

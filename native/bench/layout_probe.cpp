@@ -20,5 +20,18 @@ const Probe layout_probe("layout", [](Arguments& arguments) -> std::vector<Score
                                                     }) / iterations}};
 });
 
+// arrange PROJECT kind=apart|forces|groups|embedding: one of the window's layouts, from the last run.
+const Probe arrange_probe("arrange", [](Arguments& arguments) -> std::vector<Score> {
+  const Project project = arguments.open();
+  const Result& result = project.runs.back().result;
+  const std::string kind = arguments.take("kind");
+  const auto lay_out = [&] {
+    if (kind == "groups") return group_layout(project.data.graph, result.groups);
+    if (kind == "embedding") return embedding_layout(result.embedding);
+    return default_layout(project.data, kind == "apart" ? result.groups : Partition());
+  };
+  return {{"seconds", processor_seconds(1, lay_out)}};
+});
+
 }  // namespace
 }  // namespace mesoscope::bench

@@ -47,14 +47,14 @@ double Arguments::take_number(std::string_view name, double fallback) {
   return parse_number(take(name)).value_or(fallback);
 }
 
-Dataset Arguments::read() {
+Project Arguments::open() {
   const ReadOptions options = read_parameters().read(settings);
   for (const Parameter& parameter : read_parameters().list()) static_cast<void>(take(parameter.name));
   std::vector<InputFile> inputs(files.size());
   std::ranges::transform(files, inputs.begin(), cli::read_file);
   if (const std::string nodes = take("nodes"); !nodes.empty())
     inputs.emplace_back(cli::read_file(nodes)).node_table = true;
-  return read_dataset(inputs, options);
+  return open_input(inputs, options);
 }
 
 double processor_seconds(int repeats, const std::function<void()>& work) {

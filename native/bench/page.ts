@@ -1,5 +1,5 @@
 // Times the built page in Chromium through real input, and prints JSON.
-// Usage: page.ts large FILE | page.ts lessons | page.ts links FRAGMENT...
+// Usage: page.ts large FILE | page.ts lessons | page.ts links FRAGMENT... | page.ts chores JSON
 import { readdirSync, readFileSync } from "node:fs";
 import { launch, pageAddress, User } from "../../tests/web/user.js";
 
@@ -13,7 +13,7 @@ interface Log {
   frames: Frame[];
   /** The time that each answer from a worker held the drawing thread. */
   answers: number[];
-  /** When each kind of input last came, and the last `message` from a worker. */
+  /** When each kind of input last came, the last `message` from a worker and the last `download`. */
   inputs: Record<string, number>;
 }
 declare const log: Log;
@@ -35,6 +35,11 @@ function keepLog(): void {
     });
   for (const type of ["drop", "pointerup", "hashchange"])
     addEventListener(type, () => (kept.inputs[type] = performance.now()), true);
+  const click = HTMLAnchorElement.prototype.click;
+  HTMLAnchorElement.prototype.click = function () {
+    kept.inputs.download = performance.now();
+    click.call(this);
+  };
   window.Worker = class extends Worker {
     constructor(address: string | URL) {
       super(address);
@@ -60,10 +65,10 @@ const lengths = (frames: Frame[]) =>
   frames.map(({ start, end }) => (end - start) / 1000).sort((a, b) => a - b);
 const working = ({ status }: Frame) => status.startsWith("Working");
 
-/** The seconds from the last input of a kind to the end of the first frame after which no job ran. */
-function untilDone({ frames, inputs }: Log, input: string): number {
+/** The seconds from the last input of a kind to the end of the first frame after which no such job ran. */
+function untilDone({ frames, inputs }: Log, input: string, busy = working): number {
   const since = frames.filter(({ start }) => start >= (inputs[input] ?? 0));
-  return ((since[since.findLastIndex(working) + 1]?.end ?? NaN) - (inputs[input] ?? 0)) / 1000;
+  return ((since[since.findLastIndex(busy) + 1]?.end ?? NaN) - (inputs[input] ?? 0)) / 1000;
 }
 
 async function medianFrame(user: User, act: () => Promise<unknown>): Promise<number> {
@@ -103,8 +108,8 @@ async function large(file: string): Promise<object> {
 }
 
 /** A person holds a button for some frames, so the wait for its effect begins with the release. */
-async function press(user: User, name: string): Promise<void> {
-  const [x, y] = await user.centre("button", name);
+async function press(user: User, name: string, role = "button"): Promise<void> {
+  const [x, y] = await user.centre(role, name);
   await user.page.mouse.move(x, y);
   await user.page.mouse.down();
   await user.settle();
@@ -158,10 +163,47 @@ async function links(fragments: string[]): Promise<number[]> {
   return waits;
 }
 
-const [task, ...rest] = process.argv.slice(2);
-console.log(
-  JSON.stringify(
-    await (task === "large" ? large(rest[0] ?? "") : task === "lessons" ? lessons() : links(rest)),
-  ),
-);
+/** Files to drop, and the role and name of each control to click once they are open. */
+interface Chore {
+  files: string[];
+  clicks: [string, string][];
+  saves: boolean;
+}
+
+/** The wait for the work of each chore's last click or, if it has none, for the reading. */
+async function chores(list: Chore[]): Promise<number[]> {
+  const waits = [];
+  let user: User | undefined;
+  for (const [index, { files, clicks, saves }] of list.entries()) {
+    if (!user || String(files) !== String(list[index - 1]?.files)) {
+      await user?.leave();
+      user = await arrive();
+      await user.page.setViewportSize({ width: 1280, height: 1000 });
+      await user.settle();
+      await user.drop(...files);
+      await user.find("button", "Export").waitFor();
+    }
+    for (const [role, name] of clicks) {
+      await user.idle();
+      await press(user, name, role);
+    }
+    if (clicks.length > 0) await user.idle();
+    if (saves)
+      await user.page.waitForFunction(() => (log.inputs.download ?? 0) > (log.inputs.pointerup ?? 0));
+    const reading = ({ status }: Frame) => status.startsWith("Working: Reading");
+    const kept = await read(user);
+    if (saves) waits.push(((kept.inputs.download ?? NaN) - (kept.inputs.pointerup ?? NaN)) / 1000);
+    else waits.push(clicks.length > 0 ? untilDone(kept, "pointerup") : untilDone(kept, "drop", reading));
+  }
+  return waits;
+}
+
+const [task = "", ...rest] = process.argv.slice(2);
+const tasks: Record<string, (first: string) => Promise<object>> = {
+  large,
+  lessons,
+  links: () => links(rest),
+  chores: (text) => chores(JSON.parse(text)),
+};
+console.log(JSON.stringify(await tasks[task]?.(rest[0] ?? "")));
 await browser.close();

@@ -12,4 +12,5 @@ dependencies:
   - scikit-learn
   - cdlib
   - openpyxl
+  - pandas
   - time

@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "graph/dataset.hpp"
-#include "method/result.hpp"
+#include "catalogue/project.hpp"
 
 /// `mesoscope-bench PROBE [FILE]... [name=value]...` times one piece of the core with its data already
 /// in memory, and prints JSON. The Python drivers beside it run the peers and work out the ratios.
@@ -16,7 +15,8 @@ struct Arguments {
   Settings settings;  ///< As text.
 
   /// The files under the reading settings, which are taken out of `settings`; `nodes=` names a node table.
-  [[nodiscard]] Dataset read();
+  [[nodiscard]] Project open();
+  [[nodiscard]] Dataset read() { return open().data; }
   /// Takes a setting out of `settings`.
   [[nodiscard]] std::string take(std::string_view name);
   [[nodiscard]] double take_number(std::string_view name, double fallback);

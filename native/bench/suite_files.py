@@ -1,11 +1,9 @@
 """Reading and writing files, beside igraph, NetworKit and networkx; and whether they read what we write."""
 
-import csv
-import gzip
 import json
 import random
-import subprocess
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,16 +13,12 @@ import networkit
 import networkx
 import numpy
 import openpyxl
+import pandas
 import scipy.io
+import scipy.sparse
 
-from . import harness
-
-SAMPLES = harness.HERE.parent.parent / "assets/samples"
-
-
-def command_line(*words: object) -> None:
-    command = [str(word) for word in (harness.PROGRAM, *words)]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+from . import harness, inputs
+from .chores import SCRATCH, Chore, Peer, print_chores
 
 
 def text_id_list(copies: int) -> Path:
@@ -43,32 +37,10 @@ def text_id_list(copies: int) -> Path:
     return harness.cached_input(f"text-ids-{copies}.csv", write)
 
 
-def rewritten(source: Path, ending: str, change: Callable[[bytes], bytes]) -> Path:
-    return harness.cached_input(
-        source.stem + ending, lambda path: path.write_bytes(change(source.read_bytes()))
+def as_ncol(path: Path) -> Path:
+    return inputs.rewritten(
+        path, ".ncol", lambda content: content.removeprefix(b"source,target,weight\n").replace(b",", b" ")
     )
-
-
-def converted(source: Path, ending: str) -> Path:
-    return harness.cached_input(source.stem + ending, partial(command_line, "convert", source))
-
-
-def first_rows(source: Path, count: int) -> Path:
-    def head(content: bytes) -> bytes:
-        return b"\n".join(content.split(b"\n", count)[:count])
-
-    return rewritten(source, f"-first-{count}.csv", head)
-
-
-def workbook(source: Path) -> Path:
-    def write(path: Path) -> None:
-        book = openpyxl.Workbook(write_only=True)
-        sheet = book.create_sheet()
-        for row in [["source", "target"], *csv.reader(source.read_text().splitlines())]:
-            sheet.append(row)
-        book.save(path)
-
-    return harness.cached_input(source.stem + ".xlsx", write)
 
 
 def seconds_of(work: Callable[[], object]) -> float:
@@ -77,7 +49,7 @@ def seconds_of(work: Callable[[], object]) -> float:
 
 def edge_lists() -> None:
     path = text_id_list(1)
-    spaced = rewritten(path, ".ncol", lambda content: content.replace(b",", b" "))
+    spaced = as_ncol(path)
     peers = [
         seconds_of(lambda: igraph.Graph.Read_Ncol(str(spaced), directed=False)),
         seconds_of(lambda: networkit.graphio.EdgeListReader(",", 0, continuous=False).read(str(path))),
@@ -97,73 +69,152 @@ def edge_lists() -> None:
 
 
 def networkx_from_workbook(path: str) -> object:
-    rows = openpyxl.load_workbook(path, read_only=True).active.iter_rows(min_row=2, values_only=True)
-    return networkx.Graph(list(rows))
-
-
-def native_and_webassembly(probe: str, *files: Path, **settings: object) -> list[str]:
-    native, wasm = (harness.probe(probe, *files, wasm=wasm, **settings)["seconds"] for wasm in (False, True))
-    return [harness.duration(native), f"{harness.duration(wasm)} ({harness.ratio(wasm, native)})"]
-
-
-def front_ends(files: dict[str, Path]) -> None:
-    """`files` has one of each format. What is written is the network of the CSV file."""
-    harness.print_heading(
-        "Every reader and writer, natively and in WebAssembly (target 1.5x)",
-        ["Format", "Reading", "In WebAssembly", "Writing", "In WebAssembly"],
+    graph = networkx.Graph()
+    graph.add_weighted_edges_from(
+        openpyxl.load_workbook(path, read_only=True).active.iter_rows(min_row=2, values_only=True)
     )
-    for ending, path in files.items():
-        writing = (
-            ["", ""] if ending == ".xlsx" else native_and_webassembly("write", files[".csv"], ending=ending)
-        )
-        harness.print_row(ending, *native_and_webassembly("read", path), *writing)
-    harness.print_row(".png of 200,000 lines", "", "", *native_and_webassembly("png"))
+    return graph
 
 
-def other_formats() -> None:
-    """Each format against the faster of igraph and networkx, where both read it."""
-    peers: dict[str, tuple[str, Callable[[str], object]]] = {
-        ".graphml": ("igraph", igraph.Graph.Read_GraphML),
-        ".gml": ("igraph", igraph.Graph.Read_GML),
-        ".net": ("igraph", igraph.Graph.Read_Pajek),
-        ".gexf": ("networkx", networkx.read_gexf),
-        ".json": (
-            "networkx",
-            lambda path: networkx.node_link_graph(json.loads(Path(path).read_text()), edges="edges"),
-        ),
-        ".mtx": (
-            "igraph, SciPy",
-            lambda path: igraph.Graph(numpy.column_stack(scipy.io.mmread(path).coords)),
-        ),
-        ".csv.gz": ("networkx", partial(networkx.read_edgelist, delimiter=",")),
-        ".xlsx": ("networkx, openpyxl", networkx_from_workbook),
+def networkx_from_json(path: str) -> Any:
+    return networkx.node_link_graph(json.loads(Path(path).read_text()), edges="edges")
+
+
+def igraph_from_table(path: str) -> object:
+    return igraph.Graph.DataFrame(pandas.read_csv(path), directed=False, use_vids=False)
+
+
+def readers() -> list[Chore]:
+    def reader(name: str, file: Callable[[int], Path], **peers: Callable[[str], object]) -> Chore:
+        prepared = {peer: lambda path, read=read: partial(read, str(path)) for peer, read in peers.items()}
+        return Chore(name, lambda size: [file(size)], ["info"], {}, [], ("read", {}), prepared)
+
+    def ties_as(ending: str) -> Callable[[int], Path]:
+        return lambda size: inputs.converted(inputs.ties(size), ending)
+
+    def other_as(kind: str, ending: str) -> Callable[[int], Path]:
+        return lambda size: inputs.converted(inputs.other_data(size, kind), ending)
+
+    def with_node_table(size: int) -> list[Path]:
+        return [inputs.ties(size), inputs.converted(inputs.finished_work(size), ".nodes.csv")]
+
+    def from_script(name: str, form: str) -> Chore:
+        return Chore(name, lambda size: [ties_as(".json")(size)], call={"form": form})
+
+    edge_list = reader("Edge list", inputs.ties, pandas=igraph_from_table)
+    edge_list.peers = {
+        **edge_list.peers,
+        "igraph": lambda path: partial(igraph.Graph.Read_Ncol, str(as_ncol(path))),
     }
-    whole = text_id_list(1)
-    columns = ["Format", "Edges", "Mesoscope", "Peer", "Its time", "Lead (target 2x)", "Growth from a tenth"]
-    harness.print_heading("The other formats", columns)
-    files = {".csv": first_rows(whole, 1_000_000)}
-    for ending, (peer, read) in peers.items():
-        count = 200_000 if ending == ".xlsx" else 1_000_000
-        sources = [first_rows(whole, count), first_rows(whole, count // 10)]
-        if ending == ".csv.gz":
-            path, tenth = (rewritten(source, ending, gzip.compress) for source in sources)
-        else:
-            path, tenth = (
-                workbook(source) if ending == ".xlsx" else converted(source, ending) for source in sources
-            )
-        ours = harness.probe("read", path)
-        theirs = seconds_of(partial(read, str(path)))
-        files[ending] = path
-        harness.print_row(
-            ending,
-            f"{ours['edges']:,}",
-            harness.duration(ours["seconds"]),
-            peer,
-            harness.duration(theirs),
-            harness.ratio(theirs, ours["seconds"]),
-            harness.ratio(ours["seconds"], harness.probe("read", tenth)["seconds"]),
+    return [
+        edge_list,
+        Chore("Edge list and node table", with_node_table, ["info"], {}, [], ("read", {})),
+        reader("Edge list in time", other_as("time", ".edges.csv"), pandas=igraph_from_table),
+        reader(".csv.gz", inputs.zipped, pandas=igraph_from_table),
+        reader(".xlsx", inputs.workbook, openpyxl=networkx_from_workbook),
+        reader("Lists of neighbours", inputs.neighbour_lists, networkx=networkx.read_adjlist),
+        reader(
+            "Matrix",
+            lambda size: inputs.converted(inputs.network(size, "dense"), ".matrix.csv"),
+            pandas=lambda path: scipy.sparse.csr_array(pandas.read_csv(path, index_col=0).to_numpy()),
+        ),
+        reader("Points", other_as("points", ".points.csv"), pandas=pandas.read_csv),
+        reader("Running text", inputs.running_text),
+        reader("GraphML", ties_as(".graphml"), igraph=igraph.Graph.Read_GraphML),
+        reader("GEXF", ties_as(".gexf"), networkx=networkx.read_gexf),
+        reader("GEXF in time", other_as("time", ".gexf")),
+        reader("GML", ties_as(".gml"), igraph=igraph.Graph.Read_GML),
+        reader("Pajek", ties_as(".net"), igraph=igraph.Graph.Read_Pajek),
+        reader(
+            "MatrixMarket",
+            ties_as(".mtx"),
+            SciPy=lambda path: igraph.Graph(numpy.column_stack(scipy.io.mmread(path).coords)),
+        ),
+        reader("JSON", ties_as(".json"), networkx=networkx_from_json),
+        reader("Project", inputs.finished_work),
+        from_script("An array of edges", "array"),
+        from_script("A node-link object", "object"),
+    ]
+
+
+def writers() -> list[Chore]:
+    """Each writes a project that has a run and positions. The command line and npm must open it first."""
+
+    def writer(
+        title: str, ending: str, file: Callable[[int], Path] = inputs.finished_work, **peers: Peer
+    ) -> Chore:
+        command = ["convert", "-o", SCRATCH / f"a{ending}"]
+        clicks = [("button", "Export"), ("menuitem", title)]
+        call = {"options": {"outputs": [f"a{ending}"]}}
+        return Chore(
+            title, lambda size: [file(size)], command, call, clicks, ("write", {"ending": ending}), peers
         )
-    front_ends(files | {".mesoscope": converted(whole, ".mesoscope")})
+
+    def peer(ending: str, read: Callable[[str], Any], write: Callable[[Any, str], object]) -> Peer:
+        """The peer writes again what it has read from our file."""
+        return lambda path: partial(
+            write, read(str(inputs.converted(path, ending))), str(harness.INPUTS / f"peer{ending}")
+        )
+
+    def by_igraph(write: Callable[[Any, str], object]) -> Peer:
+        return peer(".graphml", igraph.Graph.Read_GraphML, write)
+
+    def table(title: str, ending: str, file: Callable[[int], Path] = inputs.finished_work) -> Chore:
+        return writer(
+            title,
+            ending,
+            file,
+            pandas=peer(ending, pandas.read_csv, partial(pandas.DataFrame.to_csv, index=False)),
+        )
+
+    def write_json(graph: Any, path: str) -> None:
+        Path(path).write_text(json.dumps(networkx.node_link_data(graph, edges="edges")))
+
+    def other(kind: str, *words: str) -> Callable[[int], Path]:
+        return lambda size: inputs.with_run(inputs.other_data(size, kind), *words)
+
+    return [
+        table("Groups (CSV)", ".groups.csv"),
+        table("Embedding (CSV)", ".embedding.csv"),
+        table("Node table (CSV)", ".nodes.csv"),
+        table("Edge list (CSV)", ".edges.csv"),
+        replace(table("Edge list, gzipped", ".edges.csv.gz"), clicks=None),
+        writer("The whole result (JSON)", ".result.json"),
+        writer("GraphML", ".graphml", igraph=by_igraph(igraph.Graph.write_graphml)),
+        writer("GEXF, for Gephi", ".gexf", networkx=peer(".gexf", networkx.read_gexf, networkx.write_gexf)),
+        writer("Node-link JSON", ".graph.json", networkx=peer(".graph.json", networkx_from_json, write_json)),
+        writer("GML", ".gml", igraph=by_igraph(igraph.Graph.write_gml)),
+        writer("Pajek", ".net", igraph=by_igraph(igraph.Graph.write_pajek)),
+        writer(
+            "MatrixMarket",
+            ".mtx",
+            SciPy=peer(
+                ".mtx",
+                scipy.io.mmread,
+                lambda matrix, path: scipy.io.mmwrite(path, matrix, symmetry="symmetric"),
+            ),
+        ),
+        replace(writer("Project", ".mesoscope"), clicks=[("button", "Save")]),
+        table(
+            "Adjacency matrix (CSV)",
+            ".matrix.csv",
+            lambda size: inputs.with_run(inputs.network(size, "dense"), "leiden"),
+        ),
+        table("Points (CSV)", ".points.csv", other("points", "kmeans")),
+        table(
+            "Memberships (CSV)",
+            ".memberships.csv",
+            lambda size: inputs.with_run(inputs.ties(size), "overlapping-sbm"),
+        ),
+        table("Tokens (CSV)", ".tokens.csv", other("sequence", "markov-sbm")),
+        replace(
+            table("Groups in time (CSV)", ".groups.csv", other("time", "dynamo")),
+            clicks=[("button", "Export"), ("menuitem", "Groups (CSV)")],
+        ),
+        replace(
+            table("Labels in time (CSV)", ".labels.csv", partial(inputs.other_data, kind="time")), clicks=None
+        ),
+    ]
 
 
 def networkx_facts(graph: Any) -> tuple[bool, float, dict[str, int]]:
@@ -177,43 +228,39 @@ def igraph_facts(graph: Any) -> tuple[bool, float, dict[str, int]]:
 
 def read_back() -> None:
     """Stops at the first file in which a peer finds other ids, groups, weights or directions than ours."""
-    readers: list[tuple[str, Callable[[str], tuple[bool, float, dict[str, int]]]]] = [
+    peers: list[tuple[str, Callable[[str], tuple[bool, float, dict[str, int]]]]] = [
         (".graphml", lambda path: networkx_facts(networkx.read_graphml(path))),
         (".graphml", lambda path: igraph_facts(igraph.Graph.Read_GraphML(path))),
         (".gexf", lambda path: networkx_facts(networkx.read_gexf(path))),
         (".gml", lambda path: networkx_facts(networkx.read_gml(path))),
-        (
-            ".graph.json",
-            lambda path: networkx_facts(
-                networkx.node_link_graph(json.loads(Path(path).read_text()), edges="edges")
-            ),
-        ),
+        (".graph.json", lambda path: networkx_facts(networkx_from_json(path))),
     ]
     rows = "source,target,weight,date\n=1+1,<script>,0.5,2024-01-31\n"
     rows += '"明子 ""q""",%s,2,2024-02-01 09:30\n007,%s,1e-7,2024-03-01\n'
     awkward = harness.cached_input("awkward.csv", lambda path: path.write_text(rows))
-    inputs: list[list[object]] = [
+    samples: list[list[object]] = [
         [awkward],
-        [SAMPLES / "classroom.edges.csv", "--directed"],
-        [SAMPLES / "aucs.edges.csv"],
+        [harness.SAMPLES / "classroom.edges.csv", "--directed"],
+        [harness.SAMPLES / "aucs.edges.csv"],
     ]
-    inputs += [
-        [SAMPLES / f"{name}.{part}.csv" for part in ("edges", "nodes")]
+    samples += [
+        [harness.SAMPLES / f"{name}.{part}.csv" for part in ("edges", "nodes")]
         for name in ("lesmis", "polbooks", "southern-women")
     ]
-    for words in inputs:
+    for words in samples:
         info = harness.json_from(harness.PROGRAM, "info", *words, "--json")
-        for ending, read in readers:
+        for ending, read in peers:
             path = harness.INPUTS / f"read-back{ending}"
             result = harness.json_from(harness.PROGRAM, "run", "leiden", *words, "-o", path, "--json")
             directed, weight, groups = read(str(path))
             assert directed == info["directed"], (words, ending)
             assert abs(weight - info["total_weight"]) < 1e-9, (words, ending)
             assert groups == dict(zip(result["nodes"], result["groups"], strict=True)), (words, ending)
-    print(f"\nnetworkx and igraph read back all {len(inputs) * len(readers)} files as they were written.")
+    print(f"\nnetworkx and igraph read back all {len(samples) * len(peers)} files as they were written.")
 
 
 def main(_data: Path) -> None:
     edge_lists()
-    other_formats()
+    print_chores("Reading", readers())
+    print_chores("Writing", writers())
     read_back()

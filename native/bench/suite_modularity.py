@@ -107,5 +107,5 @@ def main(data: Path) -> None:
                 ratio(layout["seconds"], harness.probe("layout", path)["seconds"]),
             ),
         )
-    peak = harness.peak_megabytes("run", "leiden", networks["LFR"])
+    _, peak = harness.command_cost("run", "leiden", networks["LFR"])
     print(f"\nPeak memory to read LFR and run leiden: {peak:.0f} MB")

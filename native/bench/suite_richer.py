@@ -13,7 +13,6 @@ from . import harness
 from .harness import answer, duration, generated, ratio
 from .suite_blockmodel import prepare_peer, shown
 
-SAMPLES = harness.HERE.parent.parent / "assets/samples"
 SEEDS = range(1, 4)
 
 
@@ -148,13 +147,13 @@ def main(data: Path) -> None:
     prepare_peer()
     columns = ["", "Mesoscope", "graph-tool", "Its runs", "Ratio"]
     harness.print_heading("overlapping-sbm: time (description length in nats)", columns)
-    compare_overlap("football", SAMPLES / "football.edges.csv")
+    compare_overlap("football", harness.SAMPLES / "football.edges.csv")
     compare_overlap("planted overlap", generated("overlapping-sbm"))
     compare_overlap("power", harness.real_networks(data)["power"])
 
     harness.print_heading("layered-sbm, with the collapsed fit: time (description length in nats)", columns)
     layered = {
-        "aucs": (SAMPLES / "aucs.edges.csv", False),
+        "aucs": (harness.SAMPLES / "aucs.edges.csv", False),
         "physicians": (data / "outside/physicians.edges.csv", True),
         "planted, 3,000 nodes": (generated("layered-sbm", nodes=3000, k=12, mixing=0.3), False),
     }

@@ -175,7 +175,7 @@ def million_edges() -> None:
                 )
                 for wasm in (False, True)
             )
-            memory = harness.peak_megabytes("run", method, path)
+            _, memory = harness.command_cost("run", method, path)
             harness.print_row(
                 name,
                 method,

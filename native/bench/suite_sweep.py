@@ -4,64 +4,15 @@ import json
 import os
 import subprocess
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 from . import harness
 from .harness import duration, ratio
+from .shapes import HUGE, LARGE, SIZES, SMALL, Recipe, data_for, shapes_for
 
-SMALL, LARGE, HUGE = 10_000, 100_000, 1_000_000  # Edges, points or tokens.
 PATIENCE = 120
-type Recipe = tuple[str, dict[str, object]]
-
-
-def network_shapes(edges: int) -> dict[str, Recipe]:
-    nodes, crowd = edges // 5, round((edges * 8) ** 0.5)
-    sparse = {"nodes": nodes, "k": 5, "inside": 40 / nodes, "between": 2.5 / nodes, "shuffle": "true"}
-    return {
-        "sparse": ("sbm", sparse),
-        "dense": ("sbm", {"nodes": crowd, "k": 4, "inside": 0.55, "between": 0.15}),
-        "hubs": ("dcsbm", sparse | {"hub_ratio": 200, "exponent": 2.1}),
-        "pieces": ("sbm", {"nodes": nodes, "k": nodes // 20, "inside": 0.5, "between": 0}),
-        "many groups": ("lfr", {"nodes": edges // 10, "min_size": 20, "max_size": 100}),
-    }
-
-
-def shapes_for(method: Any, size: int) -> dict[str, Recipe]:
-    """The first shape is the one that goes through every front end."""
-    if method["input"] == "points":
-        return {
-            "few groups": ("blobs", {"points": size, "k": 5}),
-            "many groups": ("blobs", {"points": size, "k": 40, "dimensions": 8}),
-        }
-    if method["input"] == "sequence":
-        return {
-            "letters": ("markov-sbm", {"length": size, "alphabet": 30}),
-            "words": ("markov-sbm", {"length": size, "alphabet": size // 100, "k": 10, "order": 1}),
-        }
-    if "layers" in method["question"]:
-        return {"sparse": ("layered-sbm", {"nodes": size // 12})}
-    if "time" in method["question"]:
-        return {
-            "sparse": ("dynamic-planted", {"nodes": size // 80, "mixing": 0.4}),
-            "many steps": ("dynamic-planted", {"nodes": 125, "steps": size // 1000, "mixing": 0.4}),
-            "slow edits": ("edited", {"nodes": size // 84}),
-        }
-    return network_shapes(size)
-
-
-@cache
-def project(model: str, flags: tuple[str, ...]) -> Path:
-    path = harness.INPUTS / f"{model}{''.join(flags)}.mesoscope".replace("=", "-")
-    harness.INPUTS.mkdir(parents=True, exist_ok=True)
-    harness.json_from(harness.PROGRAM, "generate", model, *flags, "--seed=77", "-o", path, "--json")
-    return path
-
-
-def data_for(recipe: Recipe) -> Path:
-    return project(recipe[0], tuple(harness.flags(recipe[1])))
 
 
 @dataclass
@@ -115,32 +66,32 @@ def sweep_shapes(methods: list[Any]) -> None:
 
 
 def sweep_front_ends(methods: list[Any]) -> None:
-    jobs = [
-        (method["id"], next(iter(shapes_for(method, size).values())))
-        for method in methods
-        for size in (SMALL, LARGE)
-    ]
-    package = harness.json_from(
-        "node", harness.HERE / "package.ts", *(f"{name}={data_for(recipe)}" for name, recipe in jobs)
-    )
-    page = harness.json_from("node", harness.HERE / "page.ts", "links", *(link(*job) for job in jobs))
     harness.print_heading(
-        f"The first shape at {SMALL:,} and {LARGE:,}",
+        f"The first shape at {SMALL:,}, {LARGE:,} and {HUGE:,}",
         [
             "Method",
             "npm: the whole call",
-            "WebAssembly to native",
+            "Node's peak memory",
             "Page: from a link to the picture",
+            f"At {LARGE:,}: WebAssembly to native",
             "Second core",
         ],
     )
-    for at in range(0, len(jobs), 2):
-        native, shared = (run_natively(*jobs[at + 1], threads) for threads in (1, 2))
+    for method in methods:
+        name = method["id"]
+        recipes = [next(iter(shapes_for(method, size).values())) for size in SIZES]
+        calls = [{"method": name, "files": [str(data_for(recipe))]} for recipe in recipes]
+        package = harness.json_from("node", harness.HERE / "package.ts", json.dumps(calls))
+        page = harness.json_from(
+            "node", harness.HERE / "page.ts", "links", *(link(name, own) for own in recipes)
+        )
+        native, shared = (run_natively(name, recipes[1], threads) for threads in (1, 2))
         harness.print_row(
-            jobs[at][0],
-            ", ".join(duration(timing["call"]) for timing in package[at : at + 2]),
-            ratio(package[at + 1]["method"], native.seconds) if native else "",
-            ", ".join(map(duration, page[at : at + 2])),
+            name,
+            harness.durations([timing["call"] for timing in package]),
+            f"{package[-1]['megabytes']:.0f} MB",
+            harness.durations(page),
+            ratio(package[1]["method"], native.seconds) if native else "",
             ratio(native.seconds, shared.seconds) if native and shared else "",
         )
 

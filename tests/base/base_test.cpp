@@ -9,10 +9,38 @@
 #include "base/math.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "base/text_builder.hpp"
 
 using namespace mesoscope;
 using Catch::Matchers::WithinAbs;
 using Catch::Matchers::WithinRel;
+
+TEST_CASE("numbers are written as the standard library's shortest text", "[base]") {
+  Random random(3);
+  for (int draw = 0; draw < 200'000; ++draw) {
+    const double scale = std::pow(10.0, random.below(9));
+    const double value = std::round(random.normal() * std::pow(10.0, random.below(13))) / scale;
+    std::array<char, 32> text{};
+    char* end = value == std::trunc(value)
+                    ? std::to_chars(text.data(), text.data() + 32, static_cast<std::int64_t>(value)).ptr
+                    : std::to_chars(text.data(), text.data() + 32, value).ptr;
+    if (exact_number(value) != std::string(text.data(), end))
+      FAIL(exact_number(value) << " for " << text.data());
+  }
+  CHECK(exact_number(-0.0) == "0");
+}
+
+TEST_CASE("a text builder keeps parts of any length in order", "[base]") {
+  Random random(4);
+  TextBuilder builder;
+  std::string expected;
+  for (int part = 0; part < 2000; ++part) {
+    const std::string text(random.below(part % 50 == 0 ? 9000 : 80), static_cast<char>('a' + part % 26));
+    builder.add(part, text, ' ', 0.25, text, "end");
+    expected += concat(part, text, " 0.25", text, "end");
+  }
+  CHECK(std::move(builder).finish() == expected);
+}
 
 TEST_CASE("the portable functions agree with the C library", "[base]") {
   Random random(1);

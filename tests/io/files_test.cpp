@@ -157,6 +157,13 @@ TEST_CASE("a workbook's sheets are sorted out, and its cells read as shown", "[i
   CHECK_THAT(outcome(files, {.weight_column = "Remark"}), ContainsSubstring("sheet \"Ties\", row 6"));
 }
 
+TEST_CASE("a long sheet loses no row, even where its cells end like one", "[io]") {
+  const Dataset data = read_dataset(std::vector{example("workbooks/long.xlsx")});
+  CHECK(data.graph.edge_count == 5000);
+  CHECK(data.graph.total_weight == 5000);
+  CHECK(data.node_ids[5000] == "arrow>");
+}
+
 TEST_CASE("several files are sorted out by their content", "[io]") {
   const InputFile edges{"b", "a b\nb c\n"};
   for (const std::string text :

@@ -96,6 +96,29 @@ TEST_CASE("rows keep to the conventions", "[io]") {
   });
 }
 
+TEST_CASE("a sheet of choices and an adjacency list give every tie", "[io]") {
+  const std::string ties = "Ann>Bob Ann>Cy Ann>Di Bob>Ann Bob>Cy Cy>Di Di>Ann Di>Bob";
+  const ReadOptions directed{.directed = true};
+  check_cases({
+      {"student,friend 1,friend 2,friend 3\nAnn,Bob,Cy,Di\nBob,Ann,Cy,\nCy,Di,NA,\nDi,Ann,Bob,\n", ties,
+       directed},
+      {"Class 4b\n\nName;Sex;First choice;Second choice;Third choice\n"
+       "Ann;F;Bob;Cy;Di\nBob;M;Ann;Cy\nCy;M;Di\nDi;F;Ann;Bob\n",
+       ties, directed},
+      {"Timestamp,Name,friend1,friend2,friend3\n2024-01-31,Ann,Bob,Cy,Di\n2024-01-31,Bob,Ann,Cy,\n"
+       "2024-02-01,Cy,Di,,\n2024-02-02,Di,Ann,Bob,\n",
+       ties, directed},
+      {"Ann Bob Cy Di\nBob Ann Cy\nCy Di\nDi Ann Bob\n", ties, directed},
+      {"a b c d e\nb a c d e\nc a b d e\nd a b c e\ne a b c d\n", "a-b a-c a-d a-e b-c b-d b-e c-d c-e d-e"},
+      {"id,friend1,friend2,friend3\n1,2,3,4\n2,1,,\n3,4,1,\n4,3,,\n", "1>2 1>3 1>4 2>1 3>1 3>4 4>3",
+       directed},
+      // These only look alike.
+      {"source,target,via\na,b,c\nb,c,a\nc,a,b\n", "a-b a-c b-c"},
+      {"tie,person1,person2\nx,a,b\ny,b,c\nz,c,d\n", "a-b b-c c-d"},
+      {"id,friend1,friend2\n1,1,2\n2,2,3\n3,3,4\n", "1-2 2-3 3-4"},
+  });
+}
+
 TEST_CASE("the whole column decides what a number or a date means", "[io]") {
   const auto column = [](std::string_view name, std::string_view first, std::string_view second) {
     return concat("source\ttarget\t", name, "\na\tb\t", first, "\nb\tc\t", second, '\n');

@@ -37,7 +37,7 @@ export interface Host {
   cancelJob(id: number): void;
   chooseFiles(): void;
   saveFile(name: string, content: Part): void;
-  savePage(name: string, files: Record<string, Uint8Array>): void;
+  savePage(name: string, files: Record<string, Part>): void;
   storeWork(key: string, title: string, detail: string, project: Part): void;
   loadWork(key: string): void;
   removeWork(key: string): void;

@@ -15,12 +15,13 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-function toBase64(bytes: Uint8Array): string {
-  const run = 3 * 4096;
-  let text = "";
-  for (let at = 0; at < bytes.length; at += run)
-    text += btoa(String.fromCharCode(...bytes.subarray(at, at + run)));
-  return text;
+function toBase64(bytes: Part): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,/, ""));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(new Blob([bytes]));
+  });
 }
 
 export function saveFile(name: string, content: Part): void {
@@ -36,13 +37,13 @@ export function carriedFiles(): File[] {
 }
 
 /** The page as it came, carrying these files in place of any that it had. */
-export function pageWith(files: Record<string, Uint8Array>): Blob {
+export async function pageWith(files: Record<string, Part>): Promise<Blob> {
   const page = pristine.cloneNode(true) as HTMLElement;
   for (const carried of page.querySelectorAll("script[data-file]")) carried.remove();
   for (const [name, bytes] of Object.entries(files)) {
     const carrier = Object.assign(document.createElement("script"), {
       type: "application/octet-stream",
-      text: toBase64(bytes),
+      text: await toBase64(bytes),
     });
     carrier.dataset.file = name;
     page.querySelector("#engine")?.before(carrier);

@@ -45,7 +45,11 @@ function makeHost(module: WebAssembly.Module, send: Send): Host {
     chooseFiles: () => picker.click(),
     address: location.href.split("#")[0] ?? "",
     saveFile,
-    savePage: (name, files) => saveFile(name, pageWith(files)),
+    savePage: (name, files) =>
+      void pageWith(files).then(
+        (page) => saveFile(name, page),
+        () => send((app) => app.error("The work is too large to save as a page. Save it as a project.")),
+      ),
     storeWork: (key, title, detail, project) => void store.put(key, title, detail, project),
     loadWork: (key) => void store.load(key),
     removeWork: (key) => void store.remove(key),
