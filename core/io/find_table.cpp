@@ -185,7 +185,8 @@ bool is_header(const Sample& sample, std::size_t index) {
       return true;
   }
   if (row.size() < first + 2 || recurs(row[first]) || recurs(row[first + 1])) return false;
-  if (names_a_thing(row[first]) && (names_a_thing(row[first + 1]) || names_a_class(row[first + 1])))
+  if (names_a_thing(row[first]) &&
+      (names_a_thing(row[first + 1]) || names_a_class(row[first + 1]) || names_a_relation(row[first + 1])))
     return true;
   const std::string stem = pair_stem(row[first], row[first + 1]);
   const auto is_fellow = [&](const std::string& cell) {
@@ -304,6 +305,8 @@ Layout find_table(const Source& source, const ReadOptions& options) {
   std::optional<char> separator;
   if (options.separator) separator = ",;\t |"[static_cast<int>(*options.separator)];
   if (source.is_sheet()) separator = ',';
+  if (source.typed) separator = '\t';
+  if (source.arrows) table.direction = Direction::directed;
   const std::string_view comment = read_preamble(table, separator);
 
   const Sample sample = separator ? Sample(source.text, *separator, table.start)
@@ -316,7 +319,9 @@ Layout find_table(const Source& source, const ReadOptions& options) {
   auto [top, header_row] = find_top(sample, options);
   if (!table.columns.empty() && find_naming_row(sample, options) == no_column) top = 0, header_row = false;
   if (options.skip_lines && top > 0) top = 0, header_row = options.header.value_or(is_header(sample, 0));
-  const bool may_be_lists = !source.node_table && table.columns.empty() && !options.tokens &&
+  if (source.typed && table.columns.empty() && find_naming_row(sample, options) != 0)
+    top = 0, header_row = options.header.value_or(false);
+  const bool may_be_lists = !source.node_table && !source.typed && table.columns.empty() && !options.tokens &&
                             options.source_column.empty() && options.target_column.empty() &&
                             !(options.format >= Format::edges && options.format != Format::lists);
   const std::optional<NeighbourColumns> lists =

@@ -31,10 +31,7 @@ std::optional<NameIndex> distinct_cells(Rows& rows, std::size_t column) {
   return repeats_often() ? std::nullopt : std::optional(std::move(cells));
 }
 
-}  // namespace
-
-std::optional<NeighbourColumns> find_neighbour_columns(std::span<const Cells> sample, Rows rows) {
-  if (sample.size() < 3) return std::nullopt;
+std::optional<NeighbourColumns> find_from(std::size_t source, std::span<const Cells> sample, Rows rows) {
   const Cells& top = sample[0];
   const std::span<const Cells> body = sample.subspan(1);
   const auto count = [&](std::size_t column, const auto& passes) {
@@ -52,35 +49,46 @@ std::optional<NeighbourColumns> find_neighbour_columns(std::span<const Cells> sa
     if (names_a_neighbour(cell_at(top, column)) && named) return true;
     return mostly(column, [](std::string_view cell) { return !is_time(cell); });
   };
-  // A form's answers begin with a time or a row number.
-  NeighbourColumns found;
-  while (found.source < 2 && !holds_names(found.source)) ++found.source;
-  if (named && names_a_neighbour(cell_at(top, found.source)) && found.source > 0) --found.source;
+  if (named ? names_a_neighbour(cell_at(top, source)) : !holds_names(source)) return std::nullopt;
+  NeighbourColumns found{.source = source};
   std::vector<std::size_t> candidates;
-  for (std::size_t column = found.source + 1; column < width && candidates.size() < 50; ++column) {
+  for (std::size_t column = source + 1; column < width && candidates.size() < 50; ++column) {
     if (holds_names(column)) candidates.push_back(column);
   }
   if (candidates.size() < 2) return std::nullopt;
 
-  const std::optional<NameIndex> nodes = distinct_cells(rows, found.source);
+  const std::optional<NameIndex> nodes = distinct_cells(rows, source);
   if (!nodes) return std::nullopt;
   const auto is_node = [&](std::string_view cell) { return nodes->find(cell).has_value(); };
   std::erase_if(candidates, [&](std::size_t column) { return !mostly(column, is_node); });
   const auto ends = find_endpoints(top);
-  if (candidates.size() < 2 || (ends && ends->first == found.source && !is_node(top[ends->second])))
+  if (candidates.size() < 2 || (ends && ends->first == source && !is_node(top[ends->second])))
     return std::nullopt;
 
   const auto named_by_others = [&](std::size_t column) {
-    return count(column, [&](std::string_view cell) { return cell == cell_at(top, found.source); }) > 0;
+    return count(column, [&](std::string_view cell) { return cell == cell_at(top, source); }) > 0;
   };
   found.header = std::ranges::all_of(candidates, [&](std::size_t column) {
     return !cell_at(top, column).empty() && !is_node(top[column]) && !named_by_others(column);
   });
-  for (std::size_t column = found.source + 1; found.header && column < top.size(); ++column) {
+  for (std::size_t column = source + 1; found.header && column < top.size(); ++column) {
     if (stem_of(top[column]) != stem_of(top[candidates[0]]) && std::ranges::count(candidates, column) == 0)
       found.others.push_back(column);
   }
   return found;
+}
+
+}  // namespace
+
+std::optional<NeighbourColumns> find_neighbour_columns(std::span<const Cells> sample, const Rows& rows) {
+  if (sample.size() < 3) return std::nullopt;
+  const auto ends = find_endpoints(sample[0]);
+  if (ends && is_among(name_key(sample[0][ends->first]), "source from")) return std::nullopt;
+  // A form's answers may begin with a time or a row number.
+  for (std::size_t source = 0; source < 3; ++source) {
+    if (auto found = find_from(source, sample, rows)) return found;
+  }
+  return std::nullopt;
 }
 
 }  // namespace mesoscope::io

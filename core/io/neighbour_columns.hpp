@@ -18,6 +18,6 @@ struct NeighbourColumns {
 
 /// `sample` is the table's first rows, and `rows` stands before the same ones.
 [[nodiscard]] std::optional<NeighbourColumns> find_neighbour_columns(std::span<const Cells> sample,
-                                                                     Rows rows);
+                                                                     const Rows& rows);
 
 }  // namespace mesoscope::io

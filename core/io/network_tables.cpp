@@ -104,27 +104,38 @@ void read_edges(const Layout& table, Collector& collector) {
   TimeReader times = table.time_reader(collector.options);
   const std::size_t first_edge = collector.edge_count();
   std::size_t weighted = 0;
+  std::string above;
   for_each_row(table, collector, [&](const Rows& row) {
-    const bool lone = row[source].empty() || row[target].empty();
+    if (table.fills_down && !row[source].empty()) above = row[source];
+    const std::string_view from = table.fills_down ? above : row[source];
+    const bool lone = from.empty() || row[target].empty();
     // A node may be called Total, so the row must also lack an end or be the last.
     if (is_totals_row(row, table.first) &&
         (lone || (row.is_last() && !collector.known_ids().find(row[table.first]))))
       return collector.tally(totals_skipped);
     if (lone) {
-      const std::string_view id = row[source].empty() ? row[target] : row[source];
+      const std::string_view id = from.empty() ? row[target] : from;
       if (id.empty()) return collector.tally({"Skipped ", "row", " with neither a source nor a target."});
-      collector.declare(id, row[source].empty() ? 1 : 0);
+      collector.declare(id, from.empty() ? 1 : 0);
       return collector.tally({"Found ", "row", " with only one node, which adds the node but no edge."});
     }
     Tie tie{.layer = row[layer]};
     const std::string_view amount =
         row[weight].starts_with('{') ? weight_in_braces(row[weight]) : row[weight];
-    if (!amount.empty()) tie.weight = weights.require(amount, "weight"), ++weighted;
+    if (!amount.empty()) tie.weight = weights.require(amount, "weight");
     if (!row[time].empty() && !means_missing(row[time])) tie.time = times.read(row[time]);
     if (end != no_column) tie.end = means_missing(row[end]) ? INFINITY : times.read(row[end]);
     if (tie.end < tie.time) throw DataError("The tie ends before it begins.");
     if (direction != no_column) tie.direction = direction_in(row[direction]);
-    collector.add_edge(row[source], row[target], tie);
+    const std::size_t before = collector.edge_count();
+    if (table.between_targets == 0) {
+      collector.add_edge(from, row[target], tie);
+    } else {
+      for (const std::string_view name : split(row[target], {&table.between_targets, 1})) {
+        if (!trimmed(name).empty()) collector.add_edge(from, trimmed(name), tie);
+      }
+    }
+    if (!amount.empty()) weighted += collector.edge_count() - before;
   });
   if (weight != no_column && (weighted > 0 || table.header))
     collector.tally(missing_weight, collector.edge_count() - first_edge - weighted);

@@ -32,7 +32,7 @@ std::string format_text(const Layout& part) {
   constexpr std::array separators = {"commas", "semicolons", "tabs", "spaces", "bars"};
   const std::string_view shape = shapes.at(static_cast<std::size_t>(part.shape));
   if (part.source.is_sheet()) return concat(shape, " in a workbook");
-  if (part.shape == Shape::text) return std::string(shape);
+  if (part.shape == Shape::text || part.source.typed) return std::string(shape);
   return concat(shape, ", separated by ", separators.at(std::string_view(",;\t |").find(part.separator)));
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "io/layout.hpp"
+#include "io/shorthands.hpp"
 #include "io/unicode.hpp"
 
 namespace mesoscope::io {
@@ -31,6 +32,11 @@ class RoleAssigner {
     }
     const bool named = has(Role::source) && has(Role::target);
     if (table_.header) edge_details_by_name();
+    if (!table_.header && has_relation_between_ends(table_)) {
+      offer(Role::source, first_);
+      offer(Role::target, first_ + 2);
+      offer(Role::layer, first_ + 1);
+    }
     for (const Role role : {Role::source, Role::target}) {
       for (std::size_t column = first_; column < roles_.size() && !has(role); ++column) {
         const bool row_numbers = table_.header && roles_.size() > first_ + 2 && column == first_ &&
@@ -44,7 +50,8 @@ class RoleAssigner {
             "them with --source-column and --target-column.");
     }
     if (!table_.header) edge_details_by_place();
-    if (!named && !table_.sample.empty()) note_guess();
+    if (!named && !table_.sample.empty() && !table_.source.typed) note_guess();
+    if (options_.format != Format::edges) find_shorthands(table_);
     note_unused(" --weight-column, --time-column and --layer-column put a column to use.");
   }
 
@@ -97,14 +104,15 @@ class RoleAssigner {
 
   void points() {
     as_told(Role::id);
-    const std::vector<Facts> facts = survey_columns();
+    std::size_t row_count = 0;
+    const std::vector<Facts> facts = survey_columns(row_count);
     if (table_.header && table_.columns[first_].empty()) offer(Role::id, first_);
     const std::size_t named = find_named(table_.columns, Role::id);
     const std::size_t truth = options_.truth.empty() ? no_column : table_.find_column(options_.truth);
     if (truth != no_column) table_.columns[truth] = options_.truth;
     for (const std::size_t column : {named, facts[first_].numeric() ? no_column : first_}) {
       if (column != no_column && column != truth && !names_a_class(table_.columns[column]) &&
-          !has(Role::id) && !repeats_anywhere(column))
+          !has(Role::id) && (facts[column].rising == row_count || !repeats_anywhere(column)))
         offer(Role::id, column);
     }
     for (std::string_view rest = options_.attribute_columns; !rest.empty() && rest != "none";) {
@@ -129,6 +137,8 @@ class RoleAssigner {
  private:
   struct Facts {
     std::size_t numbers = 0, texts = 0;
+    std::size_t rising = 0;  ///< Numbers above all before them. Ids that count upwards cannot repeat.
+    double highest = -INFINITY;
     bool whole = true;
     std::set<double> values;  ///< The first few.
     bool numeric() const { return numbers > texts; }
@@ -166,13 +176,6 @@ class RoleAssigner {
   void fill(Role role) { std::ranges::replace(std::span(roles_).subspan(first_), Role::unused, role); }
 
   bool repeats_anywhere(std::size_t column) const {
-    // Ids that count upwards, as most do, need no table.
-    std::optional<double> last = -INFINITY;
-    for (Rows row = table_.rows(); last && row.next();) {
-      const std::optional<double> number = parse_number(row[column]);
-      last = number > last ? number : std::nullopt;
-    }
-    if (last) return false;
     NameIndex seen;
     std::uint32_t count = 0;
     for (Rows row = table_.rows(); row.next();) {
@@ -202,7 +205,7 @@ class RoleAssigner {
   }
 
   void edge_details_by_place() {
-    if (first_ > 0 && roles_.size() == first_ + 2) return;
+    if (table_.source.typed || (first_ > 0 && roles_.size() == first_ + 2)) return;
     // The weights may begin further down.
     if (roles_.size() == 2) roles_.push_back(Role::unused), table_.columns.emplace_back();
     for (Cells& row : table_.sample) row.resize(roles_.size());
@@ -253,13 +256,15 @@ class RoleAssigner {
                                     names.size() == 1 ? " was" : " were", " not used.", remedy));
   }
 
-  std::vector<Facts> survey_columns() const {
+  std::vector<Facts> survey_columns(std::size_t& row_count) const {
     std::vector<Facts> all(roles_.size());
-    for (Rows row = table_.rows(); row.next();) {
+    for (Rows row = table_.rows(); row.next(); ++row_count) {
       for (std::size_t column = 0; column < std::min(all.size(), row.cells().size()); ++column) {
         Facts& facts = all[column];
         if (const std::optional<Numeral> numeral = parse_numeral(row[column])) {
           ++facts.numbers;
+          facts.rising += numeral->value > facts.highest ? 1 : 0;
+          facts.highest = std::max(facts.highest, numeral->value);
           facts.whole &= numeral->value == std::trunc(numeral->value);
           if (facts.whole && facts.values.size() <= most_classes) facts.values.insert(numeral->value);
         } else if (!means_missing(row[column])) {

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "io/packing.hpp"
+#include "io/typed_ties.hpp"
 #include "io/unicode.hpp"
 #include "io/vocabulary.hpp"
 #include "io/workbook.hpp"
@@ -134,6 +135,13 @@ void Sources::add(Source source, std::string_view bytes, bool inside_zip) {
   const bool told = options_.format && !source.node_table;
   if (told && options_.format > Format::xlsx) source.format = *options_.format;
   if (!told && !options_.tokens) source.format = format_of(source.text);
+  const bool unexplained = !options_.tokens && !options_.separator && !options_.skip_lines &&
+                           !source.node_table && options_.format <= Format::lists;
+  if (auto ties = unexplained && source.is_table() ? find_typed_ties(source.text) : std::nullopt) {
+    source.text = storage_.emplace_back(std::move(ties->table));
+    source.typed = true;
+    source.arrows = ties->directed;
+  }
   list.push_back(std::move(source));
 }
 

@@ -21,7 +21,9 @@ struct Source {
   Format format =
       Format::csv;  ///< `csv` for any table or plain text, and `xlsx` for a sheet written out as CSV.
   bool node_table = false;
-  bool cut = false;  ///< Only the beginning is here, for a preview.
+  bool typed = false;   ///< It was ties in words, and has been made a table with tabs.
+  bool arrows = false;  ///< Those ties had a direction.
+  bool cut = false;     ///< Only the beginning is here, for a preview.
 
   [[nodiscard]] bool is_sheet() const { return format == Format::xlsx; }
   [[nodiscard]] bool is_table() const { return format == Format::csv || is_sheet(); }

@@ -21,7 +21,7 @@ std::string_view names_for(ColumnRole role) {
     case ColumnRole::end:
       return "end endtime enddate terminus until";
     case ColumnRole::layer:
-      return "layer layerid layername relation";
+      return "layer layerid layername relation predicate";
     case ColumnRole::direction:
       return "type directed direction";
     case ColumnRole::id:
@@ -76,7 +76,8 @@ bool is_name_for(std::string_view name, ColumnRole role) { return is_among(name_
 std::optional<std::pair<std::size_t, std::size_t>> find_endpoints(std::span<const std::string> names) {
   constexpr std::string_view pairs =
       "source target from to src dst src tgt src trg src dest source destination source dest origin "
-      "destination origin dest sender receiver sender recipient ego alter citing cited parent child quelle "
+      "destination origin dest sender receiver sender recipient ego alter citing cited parent child subject "
+      "object who whom quelle "
       "ziel von nach source cible origen destino origem destino";
   const std::vector<std::string> keys = keys_of(names.first(std::min<std::size_t>(names.size(), 60)));
   const auto find = [&](const std::string& key) -> std::size_t {
@@ -122,13 +123,20 @@ bool names_a_thing(std::string_view name) {
       "item keyword leader manager member mentee mentor movie name neighbor neighbour neuron node nominee "
       "organisation organization page paper parasite participant partner patient person plant player "
       "pollinator predator prey product project protein pupil recipe respondent seller site speaker species "
-      "station student supplier tag teacher team term topic user vertex word";
+      "station student supplier tag teacher team term topic user vertex who word";
   std::string key = name_key(name);
   if (is_among(key, things)) return true;
   for (const std::string_view ending : {"id", "name", "s"}) {
     if (key.ends_with(ending) && is_among(key.substr(0, key.size() - ending.size()), things)) return true;
   }
   return false;
+}
+
+bool names_a_relation(std::string_view name) {
+  return is_among(
+      name_key(name),
+      "boss choice chooses chose cites connectedto connection follows friendof friendswith "
+      "knows likes linkedto linksto nominated nominates relatedto reportsto supervisor talksto workswith");
 }
 
 bool names_a_class(std::string_view name) {

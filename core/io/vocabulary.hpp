@@ -29,6 +29,8 @@ inline constexpr std::size_t no_column = SIZE_MAX;
 
 /// A word for a kind of node, such as "author" or "Gene".
 [[nodiscard]] bool names_a_thing(std::string_view name);
+/// Such as "Reports to".
+[[nodiscard]] bool names_a_relation(std::string_view name);
 /// A word for known groups, such as "class".
 [[nodiscard]] bool names_a_class(std::string_view name);
 /// The first cell of a totals row.

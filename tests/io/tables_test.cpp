@@ -96,7 +96,7 @@ TEST_CASE("rows keep to the conventions", "[io]") {
   });
 }
 
-TEST_CASE("a sheet of choices and an adjacency list give every tie", "[io]") {
+TEST_CASE("lists of neighbours and other shorthands give every tie", "[io]") {
   const std::string ties = "Ann>Bob Ann>Cy Ann>Di Bob>Ann Bob>Cy Cy>Di Di>Ann Di>Bob";
   const ReadOptions directed{.directed = true};
   check_cases({
@@ -112,7 +112,28 @@ TEST_CASE("a sheet of choices and an adjacency list give every tie", "[io]") {
       {"a b c d e\nb a c d e\nc a b d e\nd a b c e\ne a b c d\n", "a-b a-c a-d a-e b-c b-d b-e c-d c-e d-e"},
       {"id,friend1,friend2,friend3\n1,2,3,4\n2,1,,\n3,4,1,\n4,3,,\n", "1>2 1>3 1>4 2>1 3>1 3>4 4>3",
        directed},
+      {"id,name,friend1,friend2,friend3\n1,A,2,3,4\n2,B,1,,\n3,C,4,1,\n4,D,3,,\n",
+       "1>2 1>3 1>4 2>1 3>1 3>4 4>3", directed},
+      {"Name,Friends\nAnn,\"Bob, Cy, Di\"\nBob,\"Ann, Cy\"\nCy,Di\nDi,\"Ann, Bob\"\n", ties, directed},
+      {"Name,Knows\nAnn,Bob; Cy; Di\nBob,Ann; Cy\nCy,Di\nDi,Ann; Bob;\n", ties, directed},
+      {"Paper,Authors\nP1,\"Lee, A; Ray, B\"\nP2,\"Ray, B\"\n", "Lee, A-P1 P1-Ray, B P2-Ray, B"},
+      {"Ann: Bob, Cy, Di\nBob: Ann, Cy\nCy: Di\nDi: Ann, Bob\n", ties, directed},
+      {"Ann: Bob Cy Di\nBob: Ann Cy\nCy: Di\nDi: Ann Bob\n", ties, directed},
+      {"source,target\nAnn,Bob\n,Cy\n,Di\nBob,Ann\n,Cy\nCy,Di\nDi,Ann\n,Bob\n", ties, directed},
+      {"Ann Lee -> Bob\nBob -> Cy\n", "Ann Lee>Bob Bob>Cy"},
+      {"a <-> b\nb <-> c\n", "a-b b-c"},
+      {"Ann - Bob Ray\nBob Ray - Jo-Ann\n", "Ann-Bob Ray Bob Ray-Jo-Ann"},
+      {"a pp b\nb pp c\nc pd a\n", "a-c/pd a-b/pp b-c/pp"},
+      {"subject,predicate,object\na,knows,b\nb,likes,c\n", "a-b/knows b-c/likes"},
+      {"Employee,Reports to\nAnn,Bob\nCy,Bob\n", "Ann-Bob Bob-Cy"},
       // These only look alike.
+      {"Paper,Author\nP1,\"Lee, A\"\nP2,\"Ray, B\"\n", "Lee, A-P1 P2-Ray, B"},
+      {"Paper,Authors\nP1,\"Lee, A\"\nP2,\"Ray, B\"\n", "Lee, A-P1 P2-Ray, B"},
+      {"source,target\na,b;c\nb,a;c\n", "a-b;c a;c-b"},
+      {"Name,Knows\na,b;c\nb,a;c\n", "a-b;c a;c-b", {.format = Format::edges}},
+      {"source,target\na,b\n,c\na,d\n,e\n", "a-b a-d c e"},
+      {"Cat: a small animal that purrs\nDog: an animal that barks at night\n", "sequence"},
+      {"a - x,b\nb - y,c\n", "a - x-b b - y-c"},
       {"source,target,via\na,b,c\nb,c,a\nc,a,b\n", "a-b a-c b-c"},
       {"tie,person1,person2\nx,a,b\ny,b,c\nz,c,d\n", "a-b b-c c-d"},
       {"id,friend1,friend2\n1,1,2\n2,2,3\n3,3,4\n", "1-2 2-3 3-4"},

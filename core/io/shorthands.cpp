@@ -1,0 +1,92 @@
+#include "io/shorthands.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.hpp"
+#include "io/unicode.hpp"
+
+namespace mesoscope::io {
+namespace {
+
+std::set<std::string_view> sampled(const Layout& table, std::size_t column) {
+  std::set<std::string_view> cells;
+  for (const Cells& row : table.sample) {
+    if (!row[column].empty()) cells.insert(row[column]);
+  }
+  return cells;
+}
+
+bool meet(const std::set<std::string_view>& some, const std::set<std::string_view>& others) {
+  return std::ranges::any_of(some, [&](std::string_view cell) { return others.contains(cell); });
+}
+
+/// "Lee, Ann" is one name, so a comma needs more evidence than a semicolon.
+bool splits_targets(const Layout& table, std::size_t source, std::size_t target, char mark) {
+  std::vector<std::string_view> parts;
+  std::set<std::size_t> counts;
+  std::size_t several = 0;
+  for (const Cells& row : table.sample) {
+    if (row[source].find(mark) != std::string::npos || is_number(row[target])) return false;
+    const std::vector<std::string_view> own = split(row[target], {&mark, 1});
+    if (!own.empty()) counts.insert(own.size());
+    if (own.size() < 2) continue;
+    ++several;
+    parts.insert(parts.end(), own.begin(), own.end());
+  }
+  if (several == 0) return false;
+  const std::string& name = table.columns[target];
+  if (name_key(name).ends_with('s') && names_a_thing(name) && (mark != ',' || counts.size() > 1)) return true;
+  if (4 * several < table.sample.size()) return false;
+  if (mark != ',') return true;
+  NameIndex sources;
+  table.survey({source})([&](std::string_view cell) { sources.intern(cell); });
+  const auto known =
+      std::ranges::count_if(parts, [&](std::string_view part) { return sources.find(part).has_value(); });
+  return 3 * known > 2 * std::ssize(parts);
+}
+
+/// As a pivot table or merged cells leave it. Were the sources only missing, the others would repeat.
+bool names_each_source_once(const Layout& table, std::size_t source, std::size_t target) {
+  std::size_t named = 0;
+  std::size_t continued = 0;
+  for (const Cells& row : table.sample) {
+    named += row[source].empty() ? 0 : 1;
+    continued += named > 0 && row[source].empty() && !row[target].empty() ? 1 : 0;
+  }
+  return continued >= 2 && !table.sample[0][source].empty() && !table.sample[0][target].empty() &&
+         sampled(table, source).size() == named;
+}
+
+}  // namespace
+
+bool has_relation_between_ends(const Layout& table) {
+  const std::size_t first = table.first;
+  if (table.columns.size() != first + 3 || table.share(first, is_time) + table.share(first + 1, is_time) > 0)
+    return false;
+  const auto subjects = sampled(table, first);
+  const auto relations = sampled(table, first + 1);
+  const auto objects = sampled(table, first + 2);
+  return relations.size() < table.sample.size() && meet(subjects, objects) && !meet(relations, subjects) &&
+         !meet(relations, objects);
+}
+
+void find_shorthands(Layout& table) {
+  const std::size_t source = table.column(ColumnRole::source);
+  const std::size_t target = table.column(ColumnRole::target);
+  table.fills_down = names_each_source_once(table, source, target);
+  if (table.fills_down)
+    table.notes.emplace_back("An empty source was read as the one above it (--format edges undoes this).");
+  // Programs, ours among them, write one name to a cell under this header.
+  if (name_key(table.columns[target]) == "target") return;
+  for (const char mark : {';', '|', ','}) {
+    if (!splits_targets(table, source, target, mark)) continue;
+    table.between_targets = mark;
+    table.notes.push_back(concat("The cells of ", in_quotes(table.title(target)),
+                                 " were split into names at each \"", mark,
+                                 "\" (--format edges undoes this)."));
+    return;
+  }
+}
+
+}  // namespace mesoscope::io

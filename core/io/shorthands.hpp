@@ -1,0 +1,13 @@
+#pragma once
+
+#include "io/layout.hpp"
+
+/// The ways in which people shorten an edge list.
+namespace mesoscope::io {
+
+/// Whether rows of three words read like "Ann knows Bob".
+[[nodiscard]] bool has_relation_between_ends(const Layout& table);
+/// Sets `between_targets` and `fills_down` once the columns have their roles, and notes them.
+void find_shorthands(Layout& table);
+
+}  // namespace mesoscope::io
