@@ -113,20 +113,30 @@ class SeriesPainter {
         const bool fits = x + 6 + text_width(text, paper.text_size) < std::max(x_.from, x_.to);
         // Captions step down, so that those of nearby rules do not run into each other.
         const auto row = static_cast<float>((scene_.current.series + index) % 3);
-        return scene_.text(
-            {x + (fits ? 6.0F : -6.0F), top + (0.8F + 1.3F * row) * paper.text_size}, text,
-            {.size = paper.text_size, .colour = paper.ink, .align = fits ? Align::left : Align::right});
+        return caption({x + (fits ? 6.0F : -6.0F), top + (0.8F + 1.3F * row) * paper.text_size}, text,
+                       fits ? Align::left : Align::right);
       }
       case Mark::horizontal_rule: {
         const float y = y_.place(series_.y[index]);
         stroke(std::array{Point{x_.from, y}, Point{x_.to, y}}, colour(index), 1.4F);
-        return scene_.text({std::max(x_.from, x_.to) - 4, y - 0.8F * paper.text_size}, text,
-                           {.size = paper.text_size, .colour = paper.ink, .align = Align::right});
+        return caption({std::max(x_.from, x_.to) - 4, y - 0.8F * paper.text_size}, text, Align::right);
       }
       default:
         return scene_.text(start(index), text,
                            {.size = paper.text_size, .colour = paper.ink, .align = Align::centre});
     }
+  }
+
+  /// On a patch of paper, since a rule often stands where the data peaks.
+  void caption(Point at, std::string_view text, Align align) {
+    if (text.empty()) return;
+    const Paper& paper = shown_.paper;
+    const float width = text_width(text, paper.text_size);
+    const float left = align == Align::left ? at.x : at.x - width;
+    scene_.rectangle(
+        {left - 2, at.y - 0.6F * paper.text_size, left + width + 2, at.y + 0.6F * paper.text_size},
+        paper.background.faded(0.8));
+    scene_.text(at, text, {.size = paper.text_size, .colour = paper.ink, .align = align});
   }
 
   void ribbon(std::size_t index) {

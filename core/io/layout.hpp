@@ -37,8 +37,10 @@ struct Layout {
   Shape shape = Shape::edges;
   bool certain = false;  ///< The header or the user says that it has this shape.
   std::vector<ColumnRole> roles;
-  char between_targets = 0;  ///< If a cell holds several targets.
-  bool fills_down = false;   ///< An empty source means the one above.
+  /// If the cells of one end hold several names: that column, and what stands between them.
+  std::size_t crowded = no_column;
+  char between_names = 0;
+  bool fills_down = false;  ///< An empty source means the one above.
   std::vector<std::string> notes;
 
   [[nodiscard]] std::size_t column(ColumnRole role) const;

@@ -128,11 +128,14 @@ void read_edges(const Layout& table, Collector& collector) {
     if (tie.end < tie.time) throw DataError("The tie ends before it begins.");
     if (direction != no_column) tie.direction = direction_in(row[direction]);
     const std::size_t before = collector.edge_count();
-    if (table.between_targets == 0) {
+    if (table.crowded == no_column) {
       collector.add_edge(from, row[target], tie);
     } else {
-      for (const std::string_view name : split(row[target], {&table.between_targets, 1})) {
-        if (!trimmed(name).empty()) collector.add_edge(from, trimmed(name), tie);
+      for (const std::string_view name :
+           split(table.crowded == source ? from : row[target], {&table.between_names, 1})) {
+        if (trimmed(name).empty()) continue;
+        collector.add_edge(table.crowded == source ? trimmed(name) : from,
+                           table.crowded == target ? trimmed(name) : row[target], tie);
       }
     }
     if (!amount.empty()) weighted += collector.edge_count() - before;

@@ -22,27 +22,29 @@ bool meet(const std::set<std::string_view>& some, const std::set<std::string_vie
 }
 
 /// "Lee, Ann" is one name, so a comma needs more evidence than a semicolon.
-bool splits_targets(const Layout& table, std::size_t source, std::size_t target, char mark) {
+bool holds_several_names(const Layout& table, std::size_t column, std::size_t other, char mark) {
+  // Programs, ours among them, write one name to a cell under these headers.
+  if (is_among(name_key(table.columns[column]), "source target")) return false;
   std::vector<std::string_view> parts;
   std::set<std::size_t> counts;
   std::size_t several = 0;
   for (const Cells& row : table.sample) {
-    if (row[source].find(mark) != std::string::npos || is_number(row[target])) return false;
-    const std::vector<std::string_view> own = split(row[target], {&mark, 1});
+    if (row[other].find(mark) != std::string::npos || is_number(row[column])) return false;
+    const std::vector<std::string_view> own = split(row[column], {&mark, 1});
     if (!own.empty()) counts.insert(own.size());
     if (own.size() < 2) continue;
     ++several;
     parts.insert(parts.end(), own.begin(), own.end());
   }
   if (several == 0) return false;
-  const std::string& name = table.columns[target];
+  const std::string& name = table.columns[column];
   if (name_key(name).ends_with('s') && names_a_thing(name) && (mark != ',' || counts.size() > 1)) return true;
   if (4 * several < table.sample.size()) return false;
   if (mark != ',') return true;
-  NameIndex sources;
-  table.survey({source})([&](std::string_view cell) { sources.intern(cell); });
+  NameIndex nodes;
+  table.survey({other})([&](std::string_view cell) { nodes.intern(cell); });
   const auto known =
-      std::ranges::count_if(parts, [&](std::string_view part) { return sources.find(part).has_value(); });
+      std::ranges::count_if(parts, [&](std::string_view part) { return nodes.find(part).has_value(); });
   return 3 * known > 2 * std::ssize(parts);
 }
 
@@ -77,15 +79,15 @@ void find_shorthands(Layout& table) {
   table.fills_down = names_each_source_once(table, source, target);
   if (table.fills_down)
     table.notes.emplace_back("An empty source was read as the one above it (--format edges undoes this).");
-  // Programs, ours among them, write one name to a cell under this header.
-  if (name_key(table.columns[target]) == "target") return;
   for (const char mark : {';', '|', ','}) {
-    if (!splits_targets(table, source, target, mark)) continue;
-    table.between_targets = mark;
-    table.notes.push_back(concat("The cells of ", in_quotes(table.title(target)),
-                                 " were split into names at each \"", mark,
-                                 "\" (--format edges undoes this)."));
-    return;
+    for (const auto& [column, other] : {std::pair(target, source), std::pair(source, target)}) {
+      if (!holds_several_names(table, column, other, mark)) continue;
+      std::tie(table.crowded, table.between_names) = std::pair(column, mark);
+      table.notes.push_back(concat("The cells of ", in_quotes(table.title(column)),
+                                   " were split into names at each \"", mark,
+                                   "\" (--format edges undoes this)."));
+      return;
+    }
   }
 }
 

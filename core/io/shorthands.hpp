@@ -7,7 +7,7 @@ namespace mesoscope::io {
 
 /// Whether rows of three words read like "Ann knows Bob".
 [[nodiscard]] bool has_relation_between_ends(const Layout& table);
-/// Sets `between_targets` and `fills_down` once the columns have their roles, and notes them.
+/// Sets `crowded` and `fills_down` once the columns have their roles, and notes them.
 void find_shorthands(Layout& table);
 
 }  // namespace mesoscope::io

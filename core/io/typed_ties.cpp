@@ -42,7 +42,9 @@ bool rewrite_lists(std::string_view text, std::string& table) {
     const std::size_t colon = line.find(':');
     const std::string_view head = line.substr(0, colon == std::string_view::npos ? 0 : colon);
     line.remove_prefix(std::min(line.size(), head.size() + 1));
-    return has_any(head, ",;\t") || !(line.empty() || is_space(line[0])) ? std::string_view() : trimmed(head);
+    return has_any(head, ",;\t") || (!line.empty() && trimmed(line).data() == line.data())
+               ? std::string_view()
+               : trimmed(head);
   };
   bool spaced = true;
   const bool headed = rewrite_lines(text, table, [&](std::string_view line) {
@@ -55,7 +57,8 @@ bool rewrite_lists(std::string_view text, std::string& table) {
   std::size_t all = 0;
   const auto write_row = [&](std::string_view line) {
     table += take_head(line);
-    for (const std::string_view name : split(line, spaced ? " \t" : ",;\t")) {
+    for (const std::string_view part : split(line, spaced ? " \t" : ",;\t")) {
+      const std::string_view name = trimmed(part);
       table += concat('\t', name);
       known += heads.find(name) ? 1 : 0;
       ++all;

@@ -118,6 +118,7 @@ TEST_CASE("lists of neighbours and other shorthands give every tie", "[io]") {
       {"Name,Knows\nAnn,Bob; Cy; Di\nBob,Ann; Cy\nCy,Di\nDi,Ann; Bob;\n", ties, directed},
       {"Paper,Authors\nP1,\"Lee, A; Ray, B\"\nP2,\"Ray, B\"\n", "Lee, A-P1 P1-Ray, B P2-Ray, B"},
       {"Ann: Bob, Cy, Di\nBob: Ann, Cy\nCy: Di\nDi: Ann, Bob\n", ties, directed},
+      {"Authors,Paper\nAnn; Bob,P1\nBob,P2\n", "Ann-P1 Bob-P1 Bob-P2"},
       {"Ann: Bob Cy Di\nBob: Ann Cy\nCy: Di\nDi: Ann Bob\n", ties, directed},
       {"source,target\nAnn,Bob\n,Cy\n,Di\nBob,Ann\n,Cy\nCy,Di\nDi,Ann\n,Bob\n", ties, directed},
       {"Ann Lee -> Bob\nBob -> Cy\n", "Ann Lee>Bob Bob>Cy"},
