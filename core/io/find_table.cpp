@@ -324,14 +324,13 @@ Layout find_table(const Source& source, const ReadOptions& options) {
   const bool may_be_lists = !source.node_table && !source.typed && table.columns.empty() && !options.tokens &&
                             options.source_column.empty() && options.target_column.empty() &&
                             !(options.format >= Format::edges && options.format != Format::lists);
-  const std::optional<NeighbourColumns> lists =
-      may_be_lists ? find_neighbour_columns(std::span(sample.rows).subspan(top),
-                                            {source.text, sample.separator, sample.begins[top]})
-                   : std::nullopt;
-  if (lists) {
+  if (may_be_lists)
+    table.neighbours =
+        find_neighbour_columns(std::span(sample.rows).subspan(top),
+                               {source.text, sample.separator, sample.begins[top]}, table.prose);
+  if (table.neighbours) {
     table.prose = false;
-    table.beside_neighbours = lists->others;
-    header_row = options.header.value_or(lists->header);
+    header_row = options.header.value_or(table.neighbours->header);
     if (!header_row && !sample.after_blank[top]) top = 0;
   }
   table.header = header_row || !table.columns.empty();
@@ -339,7 +338,6 @@ Layout find_table(const Source& source, const ReadOptions& options) {
   if (top > 0 && !table.prose)
     table.notes.push_back(concat("Skipped ", counted(std::int64_t(top), "row"), " above the table."));
   take_columns(table, sample, top, header_row);
-  if (lists) table.first = lists->source;
   return table;
 }
 

@@ -17,6 +17,15 @@ enum class Shape { edges, lists, matrix, points, text, tokens, nodes };
 
 using Cells = std::vector<std::string>;
 
+/// A table in which several columns name each row's neighbours: a class's choices of friends, an adjacency
+/// list, or the authors of papers.
+struct NeighbourColumns {
+  std::size_t source = 0;           ///< With `no_column`, a row's names are each other's neighbours.
+  std::vector<std::size_t> others;  ///< The columns that hold something else.
+  bool header = false;
+  bool may_be_two_mode = false;
+};
+
 struct Layout {
   Source source;
   char separator = ',';
@@ -27,8 +36,7 @@ struct Layout {
   std::size_t first = 0;      ///< The first column that is not empty.
   std::vector<Cells> sample;  ///< The first rows of data, with a cell for each column.
   bool ragged = false;        ///< They have many different lengths.
-  /// If the cells show that each row is a node and its neighbours: the columns that hold something else.
-  std::optional<std::vector<std::size_t>> beside_neighbours;
+  std::optional<NeighbourColumns> neighbours;
 
   // What the comments above it say.
   Direction direction = Direction::unstated;

@@ -33,6 +33,17 @@ bool is_units_row(const Rows& row) {
   });
 }
 
+void tie_each_pair(std::span<const std::string_view> names, Collector& collector) {
+  constexpr std::size_t most_names = 200;
+  if (names.size() > most_names)
+    throw DataError(concat("The row has more than ", most_names,
+                           " names to tie to each other. Give each row an id in a column of its own."));
+  for (std::size_t second = 0; second < names.size(); ++second) {
+    collector.declare(names[second]);
+    for (std::size_t first = 0; first < second; ++first) collector.add_edge(names[first], names[second], {});
+  }
+}
+
 }  // namespace
 
 void for_each_row(const Layout& table, Collector& collector, const std::function<void(const Rows&)>& visit) {
@@ -153,26 +164,34 @@ void read_edges(const Layout& table, Collector& collector) {
 
 void read_lists(const Layout& table, Collector& collector) {
   const std::size_t first_edge = collector.edge_count();
+  const std::size_t owner = table.column(ColumnRole::source);
+  const bool sided = table.neighbours && table.neighbours->may_be_two_mode;
+  std::vector<std::string_view> names;
   for_each_row(table, collector, [&](const Rows& row) {
-    std::string_view source = row[table.first];
-    if (source.size() > 1 && source.ends_with(':')) source = trimmed(source.substr(0, source.size() - 1));
-    if (source.empty()) throw DataError("The row does not begin with a node.");
-    collector.declare(source);
-    for (std::size_t column = table.first + 1; column < row.cells().size(); ++column) {
+    names.clear();
+    for (std::size_t column = table.first; column < row.cells().size(); ++column) {
       if (row[column].empty() || (column < table.roles.size() && table.roles[column] != ColumnRole::cell))
         continue;
       if (table.header && means_missing(row[column])) {
         collector.tally({"Read ", "value", " such as NA as no neighbour."});
       } else {
-        collector.add_edge(source, row[column], {});
+        names.push_back(row[column]);
       }
     }
+    if (owner == no_column) return tie_each_pair(names, collector);
+    std::string_view source = row[owner];
+    if (source.size() > 1 && source.ends_with(':')) source = trimmed(source.substr(0, source.size() - 1));
+    if (source.empty()) throw DataError(concat("The row has no node in ", table.title(owner), '.'));
+    collector.declare(source, sided ? 0 : -1);
+    for (const std::string_view name : names) collector.add_edge(source, name, {});
   });
   collector.state_direction(first_edge, table.direction);
-  if (!table.certain)
-    collector.note(
-        "Each row was read as a node and its neighbours. If who names whom matters, use --directed. If the "
-        "rows are paths, use --tokens paths.");
+  collector.may_be_two_mode |= sided;
+  if (table.certain) return;
+  collector.note(owner == no_column
+                     ? "Each two names in a row were tied to each other."
+                     : "Each row was read as a node and its neighbours. If who names whom matters, use "
+                       "--directed. If the rows are paths, use --tokens paths.");
 }
 
 void read_matrix(const Layout& table, Collector& collector) {

@@ -82,7 +82,7 @@ Plan make_plan(const std::vector<Source>& sources, const ReadOptions& options) {
   drop_side_sheets(tables, plan.notes);
   const Layout& least = *std::ranges::min_element(tables, {}, [](const Layout& table) {
     const int likeness = node_table_likeness(table);
-    return std::pair(likeness > 0 && !table.beside_neighbours, likeness);
+    return std::pair(likeness > 0 && !table.neighbours, likeness);
   });
   for (const Layout& table : tables) {
     const bool like_main = &table == &least || (table.columns == least.columns && !table.source.node_table);

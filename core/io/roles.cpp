@@ -94,10 +94,11 @@ class RoleAssigner {
   }
 
   void lists() {
-    roles_[first_] = Role::source;
+    const NeighbourColumns found = table_.neighbours.value_or(NeighbourColumns{.source = first_});
     fill(Role::cell);
-    for (const std::size_t column : table_.beside_neighbours.value_or(std::vector<std::size_t>())) {
-      if (table_.header) roles_[column] = Role::unused;
+    if (found.source < roles_.size()) roles_[found.source] = Role::source;
+    for (const std::size_t column : found.others) {
+      if (column < roles_.size()) roles_[column] = Role::unused;
     }
     note_unused(" Give the file again with --nodes to have them as attributes.");
   }
@@ -279,11 +280,7 @@ class RoleAssigner {
   /// others: they have fractions, or are named as a series that it is no part of.
   void set_classes_aside(const std::vector<Facts>& facts) {
     const std::vector<std::size_t> numeric = table_.columns_with(Role::coordinate);
-    const auto stem = [&](std::size_t column) {
-      std::string key = name_key(table_.columns[column]);
-      std::erase_if(key, is_digit);
-      return key;
-    };
+    const auto stem = [&](std::size_t column) { return name_stem(table_.columns[column]); };
     for (const std::size_t column : numeric) {
       const Facts& own = facts[column];
       const bool few =

@@ -155,7 +155,7 @@ void guess_shape(Layout& table, const ReadOptions& options) {
     table.shape = static_cast<Shape>(static_cast<int>(*options.format) - static_cast<int>(Format::edges));
   } else if (table.columns.empty() || !options.source_column.empty() || !options.target_column.empty()) {
     table.shape = Shape::edges;
-  } else if (table.beside_neighbours || (table.source.typed && table.columns.size() > 2)) {
+  } else if (table.neighbours || (table.source.typed && table.columns.size() > 2)) {
     table.shape = Shape::lists;
     table.certain = false;
   } else if (table.source.typed) {

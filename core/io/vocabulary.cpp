@@ -55,6 +55,12 @@ std::string name_key(std::string_view name) {
   return key;
 }
 
+std::string name_stem(std::string_view name) {
+  std::string key = name_key(name);
+  std::erase_if(key, is_digit);
+  return key;
+}
+
 bool is_among(std::string_view word, std::string_view list) {
   while (!list.empty()) {
     if (is_word(word, take_word(list))) return true;

@@ -15,6 +15,8 @@ inline constexpr std::size_t no_column = SIZE_MAX;
 
 /// The letters and digits of a name in lower case, up to any bracket: "Edge Weight (kg)" is "edgeweight".
 [[nodiscard]] std::string name_key(std::string_view name);
+/// The same without its digits: "Friend 2" is "friend".
+[[nodiscard]] std::string name_stem(std::string_view name);
 /// Whether `word` is one of the words of `list`, which has a space between each two.
 [[nodiscard]] bool is_among(std::string_view word, std::string_view list);
 

@@ -56,7 +56,7 @@ def sweep_shapes(methods: list[Any]) -> None:
             )
             cells.append(f"{shape} {growth(small, large)}")
             runs += [large] if large else []
-        huge = run_natively(method["id"], next(iter(shapes_for(method, HUGE).values())))
+        huge = run_natively(method["id"], first_shape(method, HUGE))
         harness.print_row(
             method["id"],
             ", ".join(cells),
@@ -65,35 +65,46 @@ def sweep_shapes(methods: list[Any]) -> None:
         )
 
 
+def first_shape(method: Any, size: int) -> Recipe:
+    return next(iter(shapes_for(method, size).values()))
+
+
+def call_package(method: str, recipes: list[Recipe]) -> Any:
+    """The timings of calls in one new process."""
+    calls = [{"method": method, "files": [str(data_for(recipe))]} for recipe in recipes]
+    return harness.json_from("node", harness.HERE / "package.ts", json.dumps(calls))
+
+
 def sweep_front_ends(methods: list[Any]) -> None:
     harness.print_heading(
         f"The first shape at {SMALL:,}, {LARGE:,} and {HUGE:,}",
-        [
-            "Method",
-            "npm: the whole call",
-            "Node's peak memory",
-            "Page: from a link to the picture",
-            f"At {LARGE:,}: WebAssembly to native",
-            "Second core",
-        ],
+        ["Method", "npm: the whole call", "Node's peak memory", "Page: from a link to the picture"],
     )
     for method in methods:
-        name = method["id"]
-        recipes = [next(iter(shapes_for(method, size).values())) for size in SIZES]
-        calls = [{"method": name, "files": [str(data_for(recipe))]} for recipe in recipes]
-        package = harness.json_from("node", harness.HERE / "package.ts", json.dumps(calls))
-        page = harness.json_from(
-            "node", harness.HERE / "page.ts", "links", *(link(name, own) for own in recipes)
-        )
-        native, shared = (run_natively(name, recipes[1], threads) for threads in (1, 2))
+        recipes = [first_shape(method, size) for size in SIZES]
+        package = call_package(method["id"], recipes)
+        links = [link(method["id"], recipe) for recipe in recipes]
         harness.print_row(
-            name,
+            method["id"],
             harness.durations([timing["call"] for timing in package]),
             f"{package[-1]['megabytes']:.0f} MB",
-            harness.durations(page),
-            ratio(package[1]["method"], native.seconds) if native else "",
-            ratio(native.seconds, shared.seconds) if native and shared else "",
+            harness.durations(harness.json_from("node", harness.HERE / "page.ts", "links", *links)),
         )
+
+
+def sweep_ratios(methods: list[Any]) -> None:
+    harness.print_heading(
+        f"The first shape at {LARGE:,}, best of three",
+        ["Method", "WebAssembly to native", "In its first run", "Second core"],
+    )
+    for method in methods:
+        name, recipe = method["id"], first_shape(method, LARGE)
+        package = [timing["method"] for timing in call_package(name, [recipe] * 3)]
+        native, shared = (
+            min(run.seconds for _ in range(3) if (run := run_natively(name, recipe, threads)))
+            for threads in (1, 2)
+        )
+        harness.print_row(name, ratio(min(package), native), ratio(package[0], native), ratio(native, shared))
 
 
 def main(_: Path) -> None:
@@ -103,3 +114,4 @@ def main(_: Path) -> None:
     methods = [method for method in methods if not wanted or method["id"] in wanted.split(",")]
     sweep_shapes(methods)
     sweep_front_ends(methods)
+    sweep_ratios(methods)

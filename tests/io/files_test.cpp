@@ -6,6 +6,7 @@
 #include "io/packing.hpp"
 #include "io/preview.hpp"
 #include "io/support.hpp"
+#include "io/unicode.hpp"
 #include "support/fixtures.hpp"
 
 using namespace mesoscope;
@@ -64,6 +65,22 @@ TEST_CASE("the samples have their published sizes", "[io]") {
   const std::string novel = file_bytes("assets/samples/persuasion.txt");
   CHECK(from_text(novel).sequence.paths.nodes.size() == 466854);
   CHECK(from_text(novel, {.tokens = Tokens::words}).sequence.paths.nodes.size() == 83283);
+}
+
+TEST_CASE("a few lines of a novel are not taken for lists of neighbours", "[io]") {
+  const std::string novel = file_bytes("assets/samples/persuasion.txt");
+  std::string_view rest = novel;
+  for (int passage = 0; passage < 300; ++passage) {
+    std::string text;
+    for (int line = 0; line < 3 + passage % 20; ++line) {
+      for (const std::size_t begin = text.size(); text.size() < begin + 40;)
+        text += concat(io::take_word(rest), ' ');
+      text.back() = '\n';
+    }
+    std::erase_if(text, [](char letter) { return letter != '\n' && letter != ' ' && letter < 'A'; });
+    INFO(text);
+    CHECK(outcome({{"file", text}}) == "sequence");
+  }
 }
 
 TEST_CASE("the formats made for networks", "[io]") {

@@ -98,6 +98,7 @@ TEST_CASE("rows keep to the conventions", "[io]") {
 
 TEST_CASE("lists of neighbours and other shorthands give every tie", "[io]") {
   const std::string ties = "Ann>Bob Ann>Cy Ann>Di Bob>Ann Bob>Cy Cy>Di Di>Ann Di>Bob";
+  const std::string clubs = "A-art A-go A-judo B-go C-art C-judo D-go D-judo";
   const ReadOptions directed{.directed = true};
   check_cases({
       {"student,friend 1,friend 2,friend 3\nAnn,Bob,Cy,Di\nBob,Ann,Cy,\nCy,Di,NA,\nDi,Ann,Bob,\n", ties,
@@ -127,7 +128,24 @@ TEST_CASE("lists of neighbours and other shorthands give every tie", "[io]") {
       {"a pp b\nb pp c\nc pd a\n", "a-c/pd a-b/pp b-c/pp"},
       {"subject,predicate,object\na,knows,b\nb,likes,c\n", "a-b/knows b-c/likes"},
       {"Employee,Reports to\nAnn,Bob\nCy,Bob\n", "Ann-Bob Bob-Cy"},
+      {"First friend,Second friend,Third friend,Class,Name\nBob,Cy,Di,4b,Ann\nAnn,Cy,,4b,Bob\nDi,,,4b,Cy\n"
+       "Ann,Bob,,4b,Di\n",
+       ties, directed},
+      {"id,label,friend 1,friend 2,friend "
+       "3\nAnn,Ann,Bob,Cy,Di\nBob,Bob,Ann,Cy,\nCy,Cy,Di,,\nDi,Di,Ann,Bob,\n",
+       ties, directed},
+      {"pupil,club 1,club 2,club 3\nA,art,go,judo\nB,go,,\nC,judo,art,\nD,go,judo,\n", clubs},
+      {"pupil,first,second,third\nA,art,go,judo\nB,go,,\nC,judo,art,\nD,go,judo,\n", clubs},
+      {"Date,Name,Sex,club1,club2,club3\n2024-01-31,A,F,art,go,judo\n2024-01-31,B,M,go\n"
+       "2024-01-31,C,F,judo,art\n2024-01-31,D,M,go,judo\n",
+       clubs},
+      {"A art go judo\nB go\nC judo art\nD go judo\n", clubs},
+      {"pupil,club 1,club 2\nA,art,go\nB,go,\nC,judo,\n", "A-art A-go B-go C-judo"},
+      {"author 1,author 2,author 3\nA,B,C\nA,B,\nC,D,A\nE,,\n", "A-B:2 A-C:2 A-D B-C C-D E"},
       // These only look alike.
+      {"match,team 1,team 2\nM1,A,B\nM2,B,C\nM3,C,A\n", "A-B A-C B-C"},
+      {"person,boss,skill 1,skill 2,skill 3\nA,B,x,y,z\nB,C,y,,\nC,D,z,x,\nD,B,x,,\n", "A-B B-C B-D C-D"},
+      {"person,friend,q1,q2,q3\nA,E,no,no,yes\nB,F,yes,no,yes\nC,G,no,yes,yes\n", "A-E B-F C-G"},
       {"Paper,Author\nP1,\"Lee, A\"\nP2,\"Ray, B\"\n", "Lee, A-P1 P2-Ray, B"},
       {"Paper,Authors\nP1,\"Lee, A\"\nP2,\"Ray, B\"\n", "Lee, A-P1 P2-Ray, B"},
       {"source,target\na,b;c\nb,a;c\n", "a-b;c a;c-b"},
