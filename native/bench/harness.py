@@ -91,7 +91,7 @@ def probe(name: str, *files: Path, wasm: bool = False, **settings: object) -> di
 
 
 def command_cost(*arguments: object, cores: int = 2) -> tuple[float, float]:
-    """The seconds by the clock that the command line takes to do this, and the most megabytes that it holds."""
+    """The seconds by the clock that the command line takes, and the most megabytes that it holds."""
     allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
     command = ["time", "--format=%M", "taskset", "--cpu-list", allowed, PROGRAM, *arguments]
     start = time.perf_counter()

@@ -39,7 +39,8 @@ TEST_CASE("a text builder keeps parts of any length in order", "[base]") {
     builder.add(part, text, ' ', 0.25, text, "end");
     expected += concat(part, text, " 0.25", text, "end");
   }
-  CHECK(std::move(builder).finish() == expected);
+  const std::string built = std::move(builder).finish();
+  CHECK(built == expected);
 }
 
 TEST_CASE("the portable functions agree with the C library", "[base]") {
