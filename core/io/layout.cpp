@@ -10,6 +10,7 @@ namespace mesoscope::io {
 
 bool is_number(std::string_view cell) { return parse_numeral(cell).has_value(); }
 bool is_time(std::string_view cell) { return is_number(cell) || parse_moment(cell); }
+bool is_matrix_cell(std::string_view cell) { return is_number(cell) || parse_tick(cell).has_value(); }
 
 std::size_t Layout::column(ColumnRole role) const {
   const auto found = std::ranges::find(roles, role);
@@ -54,6 +55,23 @@ double Layout::share(std::size_t column, bool (*passes)(std::string_view)) const
 bool Layout::has_repeats(std::size_t column) const {
   std::set<std::string_view> seen;
   return std::ranges::any_of(sample, [&](const Cells& row) { return !seen.insert(row[column]).second; });
+}
+
+std::size_t Layout::past_traits() const {
+  const auto past = [&](bool any_text) {
+    const auto is_trait = [&](std::size_t column) {
+      const auto is_label = [&](const Cells& row) { return row[first] == columns[column]; };
+      const auto is_text = [](std::string_view cell) { return !is_matrix_cell(cell); };
+      return std::ranges::none_of(sample, is_label) &&
+             (is_among(name_key(columns[column]), "age sex gender class grade") ||
+              (any_text && share(column, is_text) > 0.4));
+    };
+    std::size_t column = first + 1;
+    while (header && column < columns.size() && is_trait(column)) ++column;
+    return column;
+  };
+  // Unless the labels of rows and columns agree, a column of text may as well be the ties' other end.
+  return past(header && labels_match(std::span(columns).subspan(past(true)), sample, first));
 }
 
 Survey Layout::survey(std::vector<std::size_t> surveyed) const {

@@ -24,6 +24,7 @@ struct NeighbourColumns {
   std::vector<std::size_t> others;  ///< The columns that hold something else.
   bool header = false;
   bool may_be_two_mode = false;
+  bool in_waves = false;  ///< Each source has a row for each time.
 };
 
 struct Layout {
@@ -60,6 +61,8 @@ struct Layout {
   /// The share of the sample's cells in a column, of those that are not empty, which pass a test.
   [[nodiscard]] double share(std::size_t column, bool (*passes)(std::string_view)) const;
   [[nodiscard]] bool has_repeats(std::size_t column) const;
+  /// For a matrix with labels: the first column after those that describe its rows, such as class and age.
+  [[nodiscard]] std::size_t past_traits() const;
 
   [[nodiscard]] Rows rows() const { return {source.text, separator, start}; }
   [[nodiscard]] Survey survey(std::vector<std::size_t> surveyed) const;
@@ -70,6 +73,8 @@ struct Layout {
 
 [[nodiscard]] bool is_number(std::string_view cell);
 [[nodiscard]] bool is_time(std::string_view cell);
+/// A number or a tick.
+[[nodiscard]] bool is_matrix_cell(std::string_view cell);
 
 /// The separator, the header and the first rows.
 [[nodiscard]] Layout find_table(const Source& source, const ReadOptions& options);

@@ -23,6 +23,15 @@ bool names_a_neighbour(std::string_view name) {
   return is_among(name_stem(name), "friend nomination nominee alter neighbour neighbor");
 }
 
+/// "friend 1" and "friend 2" alone are the two ends of a tie. Beside "pupil" they are that pupil's choices.
+bool names_neighbours(const Cells& header) {
+  const auto names_an_owner = [](std::string_view name) {
+    return names_a_thing(name) && !names_a_neighbour(name);
+  };
+  return std::ranges::count_if(header, names_a_neighbour) >=
+         (std::ranges::any_of(header, names_an_owner) ? 2 : 3);
+}
+
 class Finder {
  public:
   Finder(std::span<const Cells> sample, const Rows& rows, bool like_prose)
@@ -31,7 +40,7 @@ class Finder {
         rows_(rows),
         like_prose_(like_prose),
         ends_(find_endpoints(top_)),
-        named_(std::ranges::count_if(top_, names_a_neighbour) >= 3) {
+        named_(names_neighbours(top_)) {
     const std::size_t width = std::ranges::max(sample, {}, &Cells::size).size();
     for (std::size_t column = 0; column < std::min(width, most_columns); ++column) {
       if (filled(column) == 0) continue;
@@ -183,10 +192,9 @@ class Finder {
     for (const std::size_t column : others) {
       if (distinct_cells(column)) return column;
     }
-    const bool numbered = others.empty() && has(numbers_, 0) && names_a_thing(top_[0]);
-    return numbered                                                        ? 0
-           : others.size() == 1 && names_a_thing(cell_at(top_, others[0])) ? others[0]
-                                                                           : no_column;
+    if (others.empty() && has(numbers_, 0)) others = {0};
+    std::erase_if(others, [&](std::size_t column) { return !names_a_thing(cell_at(top_, column)); });
+    return others.size() == 1 ? others[0] : no_column;
   }
 
   /// Columns that list things of another kind, such as each pupil's clubs. Answers such as yes and no differ
@@ -209,6 +217,8 @@ class Finder {
     if (!header && owner > listed[0]) return std::nullopt;
     NeighbourColumns found = describe(owner, listed, header);
     found.may_be_two_mode = owner != no_column;
+    found.in_waves =
+        header && owner != no_column && !owners && has(numbers_, find_named(top_, ColumnRole::time));
     return found;
   }
 

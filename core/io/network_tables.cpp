@@ -33,14 +33,21 @@ bool is_units_row(const Rows& row) {
   });
 }
 
-void tie_each_pair(std::span<const std::string_view> names, Collector& collector) {
+Tick mark_for_yes(const Layout& table, const std::vector<std::size_t>& columns) {
+  bool ticked = false;
+  table.survey(columns)(
+      [&](std::string_view cell) { ticked = ticked || (!cell.empty() && parse_tick(cell) == Tick::yes); });
+  return ticked ? Tick::yes : Tick::cross;
+}
+
+void tie_each_pair(std::span<const std::string_view> names, const Tie& tie, Collector& collector) {
   constexpr std::size_t most_names = 200;
   if (names.size() > most_names)
     throw DataError(concat("The row has more than ", most_names,
                            " names to tie to each other. Give each row an id in a column of its own."));
   for (std::size_t second = 0; second < names.size(); ++second) {
     collector.declare(names[second]);
-    for (std::size_t first = 0; first < second; ++first) collector.add_edge(names[first], names[second], {});
+    for (std::size_t first = 0; first < second; ++first) collector.add_edge(names[first], names[second], tie);
   }
 }
 
@@ -166,6 +173,8 @@ void read_lists(const Layout& table, Collector& collector) {
   const std::size_t first_edge = collector.edge_count();
   const std::size_t owner = table.column(ColumnRole::source);
   const bool sided = table.neighbours && table.neighbours->may_be_two_mode;
+  const std::size_t time = table.column(ColumnRole::time);
+  TimeReader times = table.time_reader(collector.options);
   std::vector<std::string_view> names;
   for_each_row(table, collector, [&](const Rows& row) {
     names.clear();
@@ -178,14 +187,16 @@ void read_lists(const Layout& table, Collector& collector) {
         names.push_back(row[column]);
       }
     }
-    if (owner == no_column) return tie_each_pair(names, collector);
+    const Tie tie{.time = row[time].empty() ? NAN : times.read(row[time])};
+    if (owner == no_column) return tie_each_pair(names, tie, collector);
     std::string_view source = row[owner];
     if (source.size() > 1 && source.ends_with(':')) source = trimmed(source.substr(0, source.size() - 1));
     if (source.empty()) throw DataError(concat("The row has no node in ", table.title(owner), '.'));
     collector.declare(source, sided ? 0 : -1);
-    for (const std::string_view name : names) collector.add_edge(source, name, {});
+    for (const std::string_view name : names) collector.add_edge(source, name, tie);
   });
   collector.state_direction(first_edge, table.direction);
+  collector.note(times);
   collector.may_be_two_mode |= sided;
   if (table.certain) return;
   collector.note(owner == no_column
@@ -200,6 +211,7 @@ void read_matrix(const Layout& table, Collector& collector) {
   NumberReader numbers = table.number_reader(collector.options, columns);
   NameIndex row_ids;
   EdgeList cells;
+  std::optional<Tick> yes;
   bool upper_blank = true;
   bool lower_blank = true;
   for_each_row(table, collector, [&](const Rows& row) {
@@ -219,7 +231,11 @@ void read_matrix(const Layout& table, Collector& collector) {
         collector.tally({"Read ", "missing value", " in the matrix as no edge."});
         continue;
       }
-      if (!value) value = is_word(cell, "x") ? 1 : numbers.require(cell, "cell");
+      if (const std::optional<Tick> tick = value ? std::nullopt : parse_tick(cell)) {
+        if (!yes) yes = mark_for_yes(table, columns);
+        value = tick == yes ? 1 : 0;
+      }
+      if (!value) value = numbers.require(cell, "cell");
       if (*value != 0) cells.add(number, index, *value);
     }
   });

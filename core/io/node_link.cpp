@@ -37,9 +37,9 @@ struct Cursor {
 /// Numbers are taken as typed, so the parser need not work out their values. In WebAssembly its `strtod`
 /// would take a third of the time.
 template <>
-void nlohmann::detail::lexer<nlohmann::json, nlohmann::detail::iterator_input_adapter<
-                                                 mesoscope::io::Cursor>>::strtof(double& f, const char* str,
-                                                                                 char** endptr) noexcept {
+__attribute__((nonnull)) void nlohmann::detail::
+    lexer<nlohmann::json, nlohmann::detail::iterator_input_adapter<mesoscope::io::Cursor>>::strtof(
+        double& f, const char* str, char** endptr) noexcept {
   f = 0;
   *endptr = const_cast<char*>(str) + std::strlen(str);
 }

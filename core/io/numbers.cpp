@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "io/unicode.hpp"
 #include "io/values.hpp"
+#include "io/vocabulary.hpp"
 
 namespace mesoscope::io {
 namespace {
@@ -67,6 +68,12 @@ std::optional<Numeral> parse_numeral(std::string_view text) {
 bool means_missing(std::string_view text) {
   constexpr std::array words = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "."};
   return std::ranges::any_of(words, [&](std::string_view word) { return is_word(text, word); });
+}
+
+std::optional<Tick> parse_tick(std::string_view text) {
+  if (is_among(text, "x × ✗ ✘ ❌ ☒")) return Tick::cross;
+  if (is_among(text, "y yes true ✓ ✔ ✔️ ☑ ✅")) return Tick::yes;
+  return is_among(text, "n no false ☐") ? std::optional(Tick::no) : std::nullopt;
 }
 
 NumberReader::NumberReader(const ReadOptions& options, Survey survey, char usual)

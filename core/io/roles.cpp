@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "io/ends.hpp"
 #include "io/layout.hpp"
 #include "io/shorthands.hpp"
 #include "io/unicode.hpp"
@@ -32,6 +33,11 @@ class RoleAssigner {
     }
     const bool named = has(Role::source) && has(Role::target);
     if (table_.header) edge_details_by_name();
+    if (const auto ends =
+            has(Role::source) || has(Role::target) ? std::nullopt : find_ends_by_cells(table_)) {
+      offer(Role::source, ends->first);
+      offer(Role::target, ends->second);
+    }
     if (!table_.header && has_relation_between_ends(table_)) {
       offer(Role::source, first_);
       offer(Role::target, first_ + 2);
@@ -52,6 +58,11 @@ class RoleAssigner {
     if (!table_.header) edge_details_by_place();
     if (!named && !table_.sample.empty() && !table_.source.typed) note_guess();
     if (options_.format != Format::edges) find_shorthands(table_);
+    // A form stamps each person's one answer, and that is not when the ties began.
+    if (const std::size_t time = table_.column(Role::time);
+        time != no_column && options_.time_column.empty() && table_.crowded != no_column &&
+        name_key(table_.columns[time]) == "timestamp" && !repeats_anywhere(table_.column(Role::source)))
+      roles_[time] = Role::unused;
     note_unused(" --weight-column, --time-column and --layer-column put a column to use.");
   }
 
@@ -85,21 +96,25 @@ class RoleAssigner {
     if (named_corner || table_.share(first_, is_number) < 0.5 ||
         (table_.header && labels_match(std::span(table_.columns).subspan(first_ + 1), table_.sample, first_)))
       roles_[first_] = Role::id;
+    const std::size_t first_cell = has(Role::id) ? table_.past_traits() : first_;
     for (std::size_t column = first_; column < roles_.size(); ++column) {
-      const bool left_out =
-          table_.header && (table_.columns[column].empty() || names_a_total(table_.columns[column]));
+      const bool left_out = table_.header && (table_.columns[column].empty() ||
+                                              names_a_total(table_.columns[column]) || column < first_cell);
       if (roles_[column] == Role::unused && !left_out) roles_[column] = Role::cell;
     }
     note_unused("");
   }
 
   void lists() {
-    const NeighbourColumns found = table_.neighbours.value_or(NeighbourColumns{.source = first_});
+    as_told(Role::time);
+    const NeighbourColumns found = table_.neighbours.value_or(
+        NeighbourColumns{.source = first_ + (roles_[first_] == Role::time ? 1 : 0)});
     fill(Role::cell);
     if (found.source < roles_.size()) roles_[found.source] = Role::source;
     for (const std::size_t column : found.others) {
-      if (column < roles_.size()) roles_[column] = Role::unused;
+      if (column < roles_.size() && roles_[column] == Role::cell) roles_[column] = Role::unused;
     }
+    if (found.in_waves) offer(Role::time, find_named(table_.columns, Role::time));
     note_unused(" Give the file again with --nodes to have them as attributes.");
   }
 

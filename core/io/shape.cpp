@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "io/ends.hpp"
 #include "io/layout.hpp"
 #include "io/unicode.hpp"
 
@@ -29,12 +30,10 @@ bool is_binary(const Layout& table, std::size_t from) {
   return all_values(table, from, [](double value) { return value == 0 || value == 1; });
 }
 
-bool is_cell(std::string_view cell) { return is_number(cell) || is_word(cell, "x"); }
-
 /// Whether the columns from this one on hold numbers or nothing.
 bool is_numeric_block(const Layout& table, std::size_t from) {
   for (std::size_t column = from; column < table.columns.size(); ++column) {
-    const double others = table.share(column, [](std::string_view cell) { return !is_cell(cell); });
+    const double others = table.share(column, [](std::string_view cell) { return !is_matrix_cell(cell); });
     if (others > 0.4) return false;
   }
   return from < table.columns.size();
@@ -117,15 +116,18 @@ Shape shape_with_header(const Layout& table, const ReadOptions& options) {
                         table.share(first + 1, is_fraction) == 0;
   if (!name.empty() && !identified && is_square(table, first)) return Shape::matrix;
   const bool labelled = unique && (name.empty() || identified || table.share(first, is_number) < 0.5);
-  if (labelled && width >= 3 && is_numeric_block(table, first + 1)) {
+  const std::size_t block = table.past_traits();
+  if (labelled && block + 2 <= table.columns.size() && is_numeric_block(table, block)) {
     const bool counts =
         name.empty() && table.share(first, is_number) < 0.5 &&
-        all_values(table, first + 1, [](double value) { return value >= 0 && value == std::trunc(value); });
-    if (options.truth.empty() && (options.two_mode == true || counts || is_binary(table, first + 1)))
+        all_values(table, block, [](double value) { return value >= 0 && value == std::trunc(value); });
+    if (options.truth.empty() && (options.two_mode == true || counts || is_binary(table, block)))
       return Shape::matrix;
   }
   const std::size_t numeric =
       count_numeric(table) - (labelled && table.share(first, is_number) > 0.5 ? 1 : 0);
+  const bool coordinates = table.share(first + 1, is_fraction) * table.share(first + 2, is_fraction) > 0;
+  if (numeric < 4 && !coordinates && options.truth.empty() && find_ends_by_cells(table)) return Shape::edges;
   if (weighted && !(identified && unique)) return Shape::edges;
   if (name.empty() && unique) {
     // A column of row numbers, as pandas and R write.
@@ -163,7 +165,7 @@ void guess_shape(Layout& table, const ReadOptions& options) {
   } else if (table.prose) {
     table.shape = Shape::text;
     table.certain = false;
-  } else if (table.header && is_numeric_block(table, first + 1) &&
+  } else if (table.header && is_numeric_block(table, table.past_traits()) &&
              table.sample.size() <= table.columns.size() &&
              labels_match(std::span(table.columns).subspan(first + 1), table.sample, first)) {
     table.shape = Shape::matrix;

@@ -9,6 +9,8 @@
 namespace mesoscope::io {
 namespace {
 
+constexpr std::string_view marks = ";|,";
+
 std::set<std::string_view> sampled(const Layout& table, std::size_t column) {
   std::set<std::string_view> cells;
   for (const Cells& row : table.sample) {
@@ -22,7 +24,7 @@ bool meet(const std::set<std::string_view>& some, const std::set<std::string_vie
 }
 
 /// "Lee, Ann" is one name, so a comma needs more evidence than a semicolon.
-bool holds_several_names(const Layout& table, std::size_t column, std::size_t other, char mark) {
+bool splits_at(const Layout& table, std::size_t column, std::size_t other, char mark) {
   // Programs, ours among them, write one name to a cell under these headers.
   if (is_among(name_key(table.columns[column]), "source target")) return false;
   std::vector<std::string_view> parts;
@@ -73,15 +75,19 @@ bool has_relation_between_ends(const Layout& table) {
          !meet(relations, objects);
 }
 
+bool holds_several_names(const Layout& table, std::size_t column, std::size_t other) {
+  return std::ranges::any_of(marks, [&](char mark) { return splits_at(table, column, other, mark); });
+}
+
 void find_shorthands(Layout& table) {
   const std::size_t source = table.column(ColumnRole::source);
   const std::size_t target = table.column(ColumnRole::target);
   table.fills_down = names_each_source_once(table, source, target);
   if (table.fills_down)
     table.notes.emplace_back("An empty source was read as the one above it (--format edges undoes this).");
-  for (const char mark : {';', '|', ','}) {
+  for (const char mark : marks) {
     for (const auto& [column, other] : {std::pair(target, source), std::pair(source, target)}) {
-      if (!holds_several_names(table, column, other, mark)) continue;
+      if (!splits_at(table, column, other, mark)) continue;
       std::tie(table.crowded, table.between_names) = std::pair(column, mark);
       table.notes.push_back(concat("The cells of ", in_quotes(table.title(column)),
                                    " were split into names at each \"", mark,

@@ -9,5 +9,7 @@ namespace mesoscope::io {
 [[nodiscard]] bool has_relation_between_ends(const Layout& table);
 /// Sets `crowded` and `fills_down` once the columns have their roles, and notes them.
 void find_shorthands(Layout& table);
+/// Whether the cells of a column list several neighbours of the node in the column `other`.
+[[nodiscard]] bool holds_several_names(const Layout& table, std::size_t column, std::size_t other);
 
 }  // namespace mesoscope::io

@@ -25,6 +25,10 @@ struct Numeral {
 /// Such as NA, null or #N/A.
 [[nodiscard]] bool means_missing(std::string_view text);
 
+/// A mark in a box, or a word such as Yes or FALSE. A cross means yes, unless there are ticks beside it.
+enum class Tick { no, yes, cross };
+[[nodiscard]] std::optional<Tick> parse_tick(std::string_view text);
+
 class NumberReader {
  public:
   /// `usual` is the decimal mark to assume if no cell tells.

@@ -83,7 +83,7 @@ std::optional<std::pair<std::size_t, std::size_t>> find_endpoints(std::span<cons
   constexpr std::string_view pairs =
       "source target from to src dst src tgt src trg src dest source destination source dest origin "
       "destination origin dest sender receiver sender recipient ego alter citing cited parent child subject "
-      "object who whom quelle "
+      "object who whom winner loser quelle "
       "ziel von nach source cible origen destino origem destino";
   const std::vector<std::string> keys = keys_of(names.first(std::min<std::size_t>(names.size(), 60)));
   const auto find = [&](const std::string& key) -> std::size_t {
@@ -98,14 +98,18 @@ std::optional<std::pair<std::size_t, std::size_t>> find_endpoints(std::span<cons
       if (std::max(source, target) < keys.size()) return std::pair(source, target);
     }
   }
-  for (std::size_t column = 1; column < keys.size(); ++column) {
-    const std::string stem = pair_stem(keys[column - 1], keys[column]);
-    // A third such column makes them a series of measurements.
-    const bool alone = std::ranges::count_if(keys, [&](const std::string& key) {
-                         return key.size() == stem.size() + 1 && key.starts_with(stem);
-                       }) == 2;
-    if (alone && (names_a_thing(stem) || is_name_for(stem, ColumnRole::id)))
-      return std::pair(column - 1, column);
+  for (std::size_t target = 1; target < keys.size(); ++target) {
+    // A few columns about the first end may stand between the two.
+    for (std::size_t source = target - std::min<std::size_t>(target, 6); source < target; ++source) {
+      const bool alike = keys[source].size() == keys[target].size() && keys[source][0] == keys[target][0];
+      const std::string stem = alike ? pair_stem(keys[source], keys[target]) : "";
+      if (stem.empty() || !(names_a_thing(stem) || is_name_for(stem, ColumnRole::id))) continue;
+      // A third such column makes them a series of measurements.
+      const auto in_series = [&](const std::string& key) {
+        return key.size() == stem.size() + 1 && key.starts_with(stem);
+      };
+      if (std::ranges::count_if(keys, in_series) == 2) return std::pair(source, target);
+    }
   }
   return std::nullopt;
 }

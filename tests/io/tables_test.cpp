@@ -159,6 +159,33 @@ TEST_CASE("lists of neighbours and other shorthands give every tie", "[io]") {
   });
 }
 
+TEST_CASE("the ends of ties are found among other columns", "[io]") {
+  const std::string ring = "A-B A-D B-C C-D";
+  check_cases({
+      {"Class,Student,Sex,Friend\n4a,A,F,B\n4a,B,M,C\n4b,C,F,D\n4b,D,F,A\n", ring},
+      {"Name,Age,Department,Manager\nA,31,IT,B\nB,45,IT,C\nC,28,HR,D\nD,50,HR,A\n", ring},
+      {"Mail,Author,Topic,Addressee,Size\nm1,A,hi,B,1\nm2,B,re,C,2\nm3,C,hi,D,3\nm4,D,fw,A,4\n", ring},
+      {"Round,Winner,Loser\n1,1,2\n1,3,4\n2,1,3\n", "1-2 1-3 3-4"},
+      {"Person A,Age A,Person B,Age B\n1,30,2,40\n2,40,3,50\n", "1-2 2-3"},
+      {"Name,Sex,Age,Clubs\nA,F,12,art; go\nB,M,13,go\n", "A-art A-go B-go"},
+      {"pupil,friend 1,friend 2\n1,2,3\n2,3,1\n3,4,1\n4,1,\n", "1-2:2 1-3:2 1-4 2-3 3-4"},
+      {"wave,pupil,sex,friend 1,friend 2,friend 3\n1,A,F,B,C,D\n1,B,M,C,,\n2,A,F,C,,\n2,B,M,D,C,A\n",
+       "A-B@1 A-C@1 A-D@1 B-C@1 A-B@2 A-C@2 B-C@2 B-D@2"},
+      {"7,A,B,C\n8,A,C\n", "A-B@7 A-C@7 A-C@8", {.format = Format::lists, .time_column = "1"}},
+      {"Name,Class,Age,A,B,C\nA,4a,12,0,1,0\nB,4a,13,1,0,1\nC,4b,12,0,1,0\n", "A-B B-C"},
+      {"Name,A,B,C\nA,-,Yes,No\nB,Y,-,TRUE\nC,x,✓,-\n", "A-B B-C"},
+      {"Name,Sex,art,go,judo\nA,F,x,,x\nB,M,,x,\nC,M,,x,x\nD,F,x,,\n", "A-art A-judo B-go C-go C-judo D-art"},
+      {"Timestamp,Your name?,Your class?,Your friends?\n1/2/2024 9:00,A,4a,\"B, D\"\n1/2/2024 9:05,B,4a,C\n"
+       "1/2/2024 9:06,C,4b,\"D, A\"\n1/2/2024 9:09,D,4b,\n",
+       "A-B A-C A-D B-C C-D"},
+      // Here the first two are the ends after all.
+      {"i,j,home i,home j,n\n1,2,x,y,1\n2,3,y,z,1\n3,4,z,x,1\n4,1,x,z,1\n", "1-2 1-4 2-3 3-4"},
+      {"actor,film,born,lives\nA,P,x,y\nB,P,y,z\nC,Q,z,x\n", "A-P B-P C-Q"},
+      {"name,x,y,nearest\nA,1.5,2.5,B\nB,1.6,2.6,C\nC,1.7,2.7,A\n", "points"},
+      {"name,height,weight,guess,truth\nA,1.5,2.5,x,x\nB,1.6,2.6,y,y\nC,1.7,2.7,z,x\n", "points"},
+  });
+}
+
 TEST_CASE("the whole column decides what a number or a date means", "[io]") {
   const auto column = [](std::string_view name, std::string_view first, std::string_view second) {
     return concat("source\ttarget\t", name, "\na\tb\t", first, "\nb\tc\t", second, '\n');
