@@ -185,8 +185,8 @@ bool is_header(const Sample& sample, std::size_t index) {
       return true;
   }
   if (row.size() < first + 2 || recurs(row[first]) || recurs(row[first + 1])) return false;
-  if (names_a_thing(row[first]) &&
-      (names_a_thing(row[first + 1]) || names_a_class(row[first + 1]) || names_a_relation(row[first + 1])))
+  if (names_a_thing(row[first]) && (names_a_thing(name_stem(row[first + 1])) ||
+                                    names_a_class(row[first + 1]) || names_a_relation(row[first + 1])))
     return true;
   std::size_t titles = 0;
   for (std::size_t column = first; column < row.size() && row.size() > first + 2; ++column) {

@@ -57,21 +57,28 @@ bool Layout::has_repeats(std::size_t column) const {
   return std::ranges::any_of(sample, [&](const Cells& row) { return !seen.insert(row[column]).second; });
 }
 
-std::size_t Layout::past_traits() const {
-  const auto past = [&](bool any_text) {
-    const auto is_trait = [&](std::size_t column) {
-      const auto is_label = [&](const Cells& row) { return row[first] == columns[column]; };
-      const auto is_text = [](std::string_view cell) { return !is_matrix_cell(cell); };
-      return std::ranges::none_of(sample, is_label) &&
-             (is_among(name_key(columns[column]), "age sex gender class grade") ||
-              (any_text && share(column, is_text) > 0.4));
-    };
+std::pair<std::size_t, std::size_t> Layout::matrix_cells() const {
+  std::size_t end = columns.size();
+  if (!header) return {first + 1, end};
+  const bool by_hand = !columns[first].empty();  // Programs leave the corner empty.
+  const auto is_trait = [&](std::size_t column, bool any_text) {
+    const auto is_label = [&](const Cells& row) { return row[first] == columns[column]; };
+    const auto is_text = [](std::string_view cell) { return !is_matrix_cell(cell); };
+    return std::ranges::none_of(sample, is_label) &&
+           ((by_hand && is_among(name_key(columns[column]), "age sex gender class grade")) ||
+            (any_text && share(column, is_text) > 0.4));
+  };
+  const auto past_traits = [&](bool any_text) {
     std::size_t column = first + 1;
-    while (header && column < columns.size() && is_trait(column)) ++column;
+    while (column < columns.size() && is_trait(column, any_text)) ++column;
     return column;
   };
   // Unless the labels of rows and columns agree, a column of text may as well be the ties' other end.
-  return past(header && labels_match(std::span(columns).subspan(past(true)), sample, first));
+  const std::size_t begin =
+      past_traits(labels_match(std::span(columns).subspan(past_traits(true)), sample, first));
+  // A few columns of zeros and ones before a class are points as likely.
+  while (end > begin + 3 && is_trait(end - 1, true) && !names_a_class(columns[end - 1])) --end;
+  return {begin, end};
 }
 
 Survey Layout::survey(std::vector<std::size_t> surveyed) const {

@@ -61,8 +61,8 @@ struct Layout {
   /// The share of the sample's cells in a column, of those that are not empty, which pass a test.
   [[nodiscard]] double share(std::size_t column, bool (*passes)(std::string_view)) const;
   [[nodiscard]] bool has_repeats(std::size_t column) const;
-  /// For a matrix with labels: the first column after those that describe its rows, such as class and age.
-  [[nodiscard]] std::size_t past_traits() const;
+  /// For a matrix with labels: its columns from and to, without those that describe its rows, such as age.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> matrix_cells() const;
 
   [[nodiscard]] Rows rows() const { return {source.text, separator, start}; }
   [[nodiscard]] Survey survey(std::vector<std::size_t> surveyed) const;

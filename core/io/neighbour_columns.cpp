@@ -205,8 +205,7 @@ class Finder {
         numbers_.size() >= listed.size() || share_with_doubles(listed) > 0.05)
       return std::nullopt;
     const std::size_t owner = find_owner(listed);
-    if (owner == no_column && !(numbered && listed.size() > 2 && listed.size() == texts_.size()))
-      return std::nullopt;
+    if (owner == no_column && !(numbered && listed.size() > 2 && listed[0] == texts_[0])) return std::nullopt;
     // A column such as each person's manager makes it an edge list.
     const std::optional<NameIndex> owners = owner == no_column ? std::nullopt : distinct_cells(owner);
     const auto is_listed = [&](std::size_t column) { return has(listed, column); };

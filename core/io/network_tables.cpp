@@ -175,6 +175,7 @@ void read_lists(const Layout& table, Collector& collector) {
   const bool sided = table.neighbours && table.neighbours->may_be_two_mode;
   const std::size_t time = table.column(ColumnRole::time);
   TimeReader times = table.time_reader(collector.options);
+  const AttributeColumns attributes(table, collector, time != no_column);
   std::vector<std::string_view> names;
   for_each_row(table, collector, [&](const Rows& row) {
     names.clear();
@@ -192,7 +193,7 @@ void read_lists(const Layout& table, Collector& collector) {
     std::string_view source = row[owner];
     if (source.size() > 1 && source.ends_with(':')) source = trimmed(source.substr(0, source.size() - 1));
     if (source.empty()) throw DataError(concat("The row has no node in ", table.title(owner), '.'));
-    collector.declare(source, sided ? 0 : -1);
+    attributes.copy(row, collector.declare(source, sided ? 0 : -1), tie.time);
     for (const std::string_view name : names) collector.add_edge(source, name, tie);
   });
   collector.state_direction(first_edge, table.direction);
@@ -270,6 +271,10 @@ void read_matrix(const Layout& table, Collector& collector) {
         two_mode ? 0 : -1));
   for (NodeId index = 0; index < columns.size(); ++index)
     column_nodes.push_back(collector.declare(column_ids.names()[index], two_mode ? 1 : -1));
+  const AttributeColumns attributes(table, collector);
+  for (Rows row = table.rows(); table.column(ColumnRole::attribute) != no_column && row.next();) {
+    if (const auto number = row_ids.find(normalised(row[id]))) attributes.copy(row, row_nodes[*number]);
+  }
   const bool triangle =
       !two_mode && upper_blank != lower_blank && !collector.options.directed.value_or(false);
   const Direction direction = two_mode || triangle ? Direction::undirected : Direction::unless_symmetric;

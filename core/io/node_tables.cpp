@@ -8,37 +8,27 @@
 
 namespace mesoscope {
 namespace io {
-namespace {
 
-/// Copies a row's attribute cells to a node.
-class AttributeColumns {
- public:
-  AttributeColumns(const Layout& table, Collector& collector, bool sliced = false) : collector_(collector) {
-    NameIndex names;
-    for (const std::size_t column : table.columns_with(ColumnRole::attribute)) {
-      std::string name = table.title(column);
-      if (names.find(name)) {
-        name = concat(name, " (column ", column + 1, ')');
-        collector.note(concat("Two columns have one name, so the second is called ", in_quotes(name), '.'));
-      }
-      names.intern(name);
-      columns_.emplace_back(column, collector.attribute(name, sliced));
+AttributeColumns::AttributeColumns(const Layout& table, Collector& collector, bool sliced)
+    : collector_(collector) {
+  NameIndex names;
+  for (const std::size_t column : table.columns_with(ColumnRole::attribute)) {
+    std::string name = table.title(column);
+    if (names.find(name)) {
+      name = concat(name, " (column ", column + 1, ')');
+      collector.note(concat("Two columns have one name, so the second is called ", in_quotes(name), '.'));
     }
+    names.intern(name);
+    columns_.emplace_back(column, collector.attribute(name, sliced));
   }
+}
 
-  void copy(const Rows& row, NodeId node, double time = NAN, std::string_view layer = {}) const {
-    for (const auto& [column, attribute] : columns_) {
-      if (column >= row.cells().size()) break;
-      collector_.set_value(attribute, node, row[column], time, layer);
-    }
+void AttributeColumns::copy(const Rows& row, NodeId node, double time, std::string_view layer) const {
+  for (const auto& [column, attribute] : columns_) {
+    if (column >= row.cells().size()) break;
+    collector_.set_value(attribute, node, row[column], time, layer);
   }
-
- private:
-  Collector& collector_;
-  std::vector<std::pair<std::size_t, std::size_t>> columns_;
-};
-
-}  // namespace
+}
 
 void read_nodes(const Layout& table, const NameIndex& known, bool adds_nodes, Collector& collector) {
   const std::size_t id = table.column(ColumnRole::id);

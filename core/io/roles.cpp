@@ -96,11 +96,12 @@ class RoleAssigner {
     if (named_corner || table_.share(first_, is_number) < 0.5 ||
         (table_.header && labels_match(std::span(table_.columns).subspan(first_ + 1), table_.sample, first_)))
       roles_[first_] = Role::id;
-    const std::size_t first_cell = has(Role::id) ? table_.past_traits() : first_;
+    const auto [begin, end] = has(Role::id) ? table_.matrix_cells() : std::pair(first_, roles_.size());
     for (std::size_t column = first_; column < roles_.size(); ++column) {
-      const bool left_out = table_.header && (table_.columns[column].empty() ||
-                                              names_a_total(table_.columns[column]) || column < first_cell);
-      if (roles_[column] == Role::unused && !left_out) roles_[column] = Role::cell;
+      const bool left_out =
+          table_.header && (table_.columns[column].empty() || names_a_total(table_.columns[column]));
+      if (roles_[column] == Role::unused && !left_out)
+        roles_[column] = column >= begin && column < end ? Role::cell : Role::attribute;
     }
     note_unused("");
   }
@@ -109,13 +110,15 @@ class RoleAssigner {
     as_told(Role::time);
     const NeighbourColumns found = table_.neighbours.value_or(
         NeighbourColumns{.source = first_ + (roles_[first_] == Role::time ? 1 : 0)});
+    if (found.in_waves) offer(Role::time, find_named(table_.columns, Role::time));
     fill(Role::cell);
     if (found.source < roles_.size()) roles_[found.source] = Role::source;
     for (const std::size_t column : found.others) {
-      if (column < roles_.size() && roles_[column] == Role::cell) roles_[column] = Role::unused;
+      if (column >= roles_.size() || roles_[column] != Role::cell) continue;
+      const bool describes = has(Role::source) && !table_.columns[column].empty();
+      roles_[column] = describes ? Role::attribute : Role::unused;
     }
-    if (found.in_waves) offer(Role::time, find_named(table_.columns, Role::time));
-    note_unused(" Give the file again with --nodes to have them as attributes.");
+    note_unused("");
   }
 
   void points() {

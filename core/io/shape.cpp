@@ -16,23 +16,24 @@ bool is_fraction(std::string_view cell) {
   return numeral && numeral->value != std::trunc(numeral->value);
 }
 
-/// Whether every number in the sample, from a column on, passes a test.
-bool all_values(const Layout& table, std::size_t from, const auto& passes) {
+/// Whether every number in the sample's columns from one up to another passes a test.
+bool all_values(const Layout& table, std::size_t from, std::size_t to, const auto& passes) {
   return std::ranges::all_of(table.sample, [&](const Cells& row) {
-    return std::all_of(row.begin() + std::ptrdiff_t(from), row.end(), [&](const std::string& cell) {
-      const std::optional<Numeral> numeral = parse_numeral(cell);
-      return !numeral || passes(numeral->value);
-    });
+    return std::all_of(row.begin() + std::ptrdiff_t(from),
+                       row.begin() + std::ptrdiff_t(std::min(to, row.size())), [&](const std::string& cell) {
+                         const std::optional<Numeral> numeral = parse_numeral(cell);
+                         return !numeral || passes(numeral->value);
+                       });
   });
 }
 
-bool is_binary(const Layout& table, std::size_t from) {
-  return all_values(table, from, [](double value) { return value == 0 || value == 1; });
+bool is_binary(const Layout& table, std::size_t from, std::size_t to = no_column) {
+  return all_values(table, from, to, [](double value) { return value == 0 || value == 1; });
 }
 
-/// Whether the columns from this one on hold numbers or nothing.
-bool is_numeric_block(const Layout& table, std::size_t from) {
-  for (std::size_t column = from; column < table.columns.size(); ++column) {
+/// Whether the columns from one up to another hold numbers or nothing.
+bool is_numeric_block(const Layout& table, std::size_t from, std::size_t to = no_column) {
+  for (std::size_t column = from; column < std::min(to, table.columns.size()); ++column) {
     const double others = table.share(column, [](std::string_view cell) { return !is_matrix_cell(cell); });
     if (others > 0.4) return false;
   }
@@ -63,6 +64,12 @@ bool is_square(const Layout& table, std::size_t from) {
   const std::size_t size = table.columns.size() - from;
   return is_numeric_block(table, from) && has_row_count(table, size) &&
          (size > 4 || is_small_matrix(table, from));
+}
+
+bool is_labelled_square(const Layout& table) {
+  const auto [begin, end] = table.matrix_cells();
+  return table.header && is_numeric_block(table, begin, end) && table.sample.size() <= table.columns.size() &&
+         labels_match(std::span(table.columns).subspan(table.first + 1), table.sample, table.first);
 }
 
 /// Whether a column names some of the same things as the one before it.
@@ -116,12 +123,12 @@ Shape shape_with_header(const Layout& table, const ReadOptions& options) {
                         table.share(first + 1, is_fraction) == 0;
   if (!name.empty() && !identified && is_square(table, first)) return Shape::matrix;
   const bool labelled = unique && (name.empty() || identified || table.share(first, is_number) < 0.5);
-  const std::size_t block = table.past_traits();
-  if (labelled && block + 2 <= table.columns.size() && is_numeric_block(table, block)) {
+  const auto [begin, end] = table.matrix_cells();
+  if (labelled && begin + 2 <= end && is_numeric_block(table, begin, end)) {
     const bool counts =
         name.empty() && table.share(first, is_number) < 0.5 &&
-        all_values(table, block, [](double value) { return value >= 0 && value == std::trunc(value); });
-    if (options.truth.empty() && (options.two_mode == true || counts || is_binary(table, block)))
+        all_values(table, begin, end, [](double value) { return value >= 0 && value == std::trunc(value); });
+    if (options.truth.empty() && (options.two_mode == true || counts || is_binary(table, begin, end)))
       return Shape::matrix;
   }
   const std::size_t numeric =
@@ -148,7 +155,6 @@ Shape shape_with_header(const Layout& table, const ReadOptions& options) {
 
 void guess_shape(Layout& table, const ReadOptions& options) {
   table.certain = true;
-  const std::size_t first = table.first;
   const bool has_tokens =
       table.header && !table.prose && find_named(table.columns, ColumnRole::token) != no_column;
   if (options.tokens) {
@@ -165,9 +171,7 @@ void guess_shape(Layout& table, const ReadOptions& options) {
   } else if (table.prose) {
     table.shape = Shape::text;
     table.certain = false;
-  } else if (table.header && is_numeric_block(table, table.past_traits()) &&
-             table.sample.size() <= table.columns.size() &&
-             labels_match(std::span(table.columns).subspan(first + 1), table.sample, first)) {
+  } else if (is_labelled_square(table)) {
     table.shape = Shape::matrix;
   } else if (table.header && find_endpoints(table.columns)) {
     table.shape = Shape::edges;

@@ -15,6 +15,17 @@ void read_tokens(const Layout& table, Collector& collector);
 /// `known` has the nodes of the other files. Unless `adds_nodes`, rows about others are left out.
 void read_nodes(const Layout& table, const NameIndex& known, bool adds_nodes, Collector& collector);
 
+/// Copies a row's attribute cells to a node. `sliced` ones change with time or layer.
+class AttributeColumns {
+ public:
+  AttributeColumns(const Layout& table, Collector& collector, bool sliced = false);
+  void copy(const Rows& row, NodeId node, double time = NAN, std::string_view layer = {}) const;
+
+ private:
+  Collector& collector_;
+  std::vector<std::pair<std::size_t, std::size_t>> columns_;
+};
+
 /// What `read_text` splits a text into.
 [[nodiscard]] Tokens tokens_of(const Layout& table, const ReadOptions& options);
 

@@ -135,6 +135,7 @@ TEST_CASE("lists of neighbours and other shorthands give every tie", "[io]") {
        "3\nAnn,Ann,Bob,Cy,Di\nBob,Bob,Ann,Cy,\nCy,Cy,Di,,\nDi,Di,Ann,Bob,\n",
        ties, directed},
       {"pupil,club 1,club 2,club 3\nA,art,go,judo\nB,go,,\nC,judo,art,\nD,go,judo,\n", clubs},
+      {"Clubs,,,\npupil,club 1,club 2,club 3\nA,art,go,judo\nB,go,,\nC,judo,art,\nD,go,judo,\n", clubs},
       {"pupil,first,second,third\nA,art,go,judo\nB,go,,\nC,judo,art,\nD,go,judo,\n", clubs},
       {"Date,Name,Sex,club1,club2,club3\n2024-01-31,A,F,art,go,judo\n2024-01-31,B,M,go\n"
        "2024-01-31,C,F,judo,art\n2024-01-31,D,M,go,judo\n",
@@ -178,12 +179,26 @@ TEST_CASE("the ends of ties are found among other columns", "[io]") {
       {"Timestamp,Your name?,Your class?,Your friends?\n1/2/2024 9:00,A,4a,\"B, D\"\n1/2/2024 9:05,B,4a,C\n"
        "1/2/2024 9:06,C,4b,\"D, A\"\n1/2/2024 9:09,D,4b,\n",
        "A-B A-C A-D B-C C-D"},
+      {",age,bee,cat\nA,1,0,1\nB,0,1,0\n", "A-age A-cat B-bee"},
       // Here the first two are the ends after all.
       {"i,j,home i,home j,n\n1,2,x,y,1\n2,3,y,z,1\n3,4,z,x,1\n4,1,x,z,1\n", "1-2 1-4 2-3 3-4"},
       {"actor,film,born,lives\nA,P,x,y\nB,P,y,z\nC,Q,z,x\n", "A-P B-P C-Q"},
       {"name,x,y,nearest\nA,1.5,2.5,B\nB,1.6,2.6,C\nC,1.7,2.7,A\n", "points"},
       {"name,height,weight,guess,truth\nA,1.5,2.5,x,x\nB,1.6,2.6,y,y\nC,1.7,2.7,z,x\n", "points"},
   });
+}
+
+TEST_CASE("the columns beside lists and matrices are attributes", "[io]") {
+  for (const char* text : {
+           "Name,Class,friend 1,friend 2,Remarks\nA,4a,B,C,new\nB,4a,A,C,\nC,4b,A,B,left\n",
+           "Name,Class,A,B,C,Remarks\nA,4a,0,1,1,new\nB,4a,1,0,1,\nC,4b,1,1,0,left\n",
+       }) {
+    INFO(text);
+    const Dataset data = from_text(text);
+    CHECK(sketch(data) == "A-B A-C B-C");
+    CHECK(values_of(data.attribute("Class")) == "4a|4a|4b");
+    CHECK(values_of(data.attribute("Remarks")) == "new||left");
+  }
 }
 
 TEST_CASE("the whole column decides what a number or a date means", "[io]") {

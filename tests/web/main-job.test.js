@@ -73,7 +73,7 @@ userTest(
     await user.sees("34 nodes, 78 edges");
 
     await user.drop("tests/data/inputs/excel_unicode_text.txt");
-    await user.sees(/UTF-16/);
+    await user.sees(/"Encoding: UTF-16"/);
     await user.choose("Encoding", "UTF-16");
     await user.sees("São Tomé");
     await user.click("button", "Read it so");

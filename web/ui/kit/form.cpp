@@ -5,14 +5,11 @@
 #include "base/context.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "catalogue/form_words.hpp"
 #include "ui/kit/widgets.hpp"
 
 namespace mesoscope::ui {
 namespace {
-
-std::string parameter_title(const Parameter& parameter) {
-  return parameter.name == "k" ? "Number of groups" : title_from_name(parameter.name);
-}
 
 /// The values that a list offers; an empty one leaves the parameter unset.
 std::vector<std::string> offered_values(const Parameter& parameter, const Dataset* data) {
@@ -37,7 +34,7 @@ void field_label(std::string_view title, std::string_view explanation) {
 
 bool field(const Parameter& parameter, Settings& settings, const Dataset* data) {
   using Type = Parameter::Type;
-  const std::string title = parameter_title(parameter);
+  const std::string title = field_title(parameter);
   const std::string fallback = value_text(parameter.fallback);
   std::string value = value_text(find_setting(settings, parameter.name));
   bool changed = false;

@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "catalogue/form_words.hpp"
 #include "method/describe.hpp"
 #include "ui/panes/panes.hpp"
 
@@ -14,7 +15,7 @@ void draw_data_pane(Workspace& workspace, Shell& shell) {
   text(describe(data), {.colour = theme().muted});
   const bool folded = data.notes.size() > 2;
   if (!folded || fold(concat("What was done in reading (", data.notes.size(), ')'), true)) {
-    for (const std::string& note : data.notes) remark(icon::info, note);
+    for (const std::string& note : data.notes) remark(icon::info, in_form_words(note));
   }
   if (!document.parent.empty() && workspace.can_undo() &&
       button("Back to " + document.parent, {.icon = icon::back, .width = full}))

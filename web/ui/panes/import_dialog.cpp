@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "catalogue/form_words.hpp"
 #include "ui/kit/containers.hpp"
 #include "ui/kit/form.hpp"
 #include "ui/panes/panes.hpp"
@@ -78,7 +79,7 @@ void ImportDialog::draw(Workspace& workspace) {
   const Dialog dialog("How the data is read", open_, 980, 640);
   if (!dialog) return;
   const std::string& fault = error_.empty() ? preview_.error : error_;
-  if (!fault.empty()) text(fault, {.colour = theme().danger});
+  if (!fault.empty()) text(in_form_words(fault), {.colour = theme().danger});
   const Box area = remaining_area();
   const float split = area.right - 250;
   const float foot = area.bottom - control_height - 10;

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "catalogue/form_words.hpp"
 #include "ui/kit/containers.hpp"
 #include "ui/kit/form.hpp"
 #include "ui/panes/panes.hpp"
@@ -114,7 +115,7 @@ void MethodPane::draw(Workspace& workspace) {
   misfits_.resize(methods().size());
   for (std::size_t each = 0; each < misfits_.size(); ++each) {
     if (!misfits_[each] && (choosing_ || each == index))
-      misfits_[each] = methods()[each].misfit(workspace.data());
+      misfits_[each] = in_form_words(methods()[each].misfit(workspace.data()));
   }
   draw_chooser();
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "catalogue/form_words.hpp"
 #include "catalogue/report.hpp"
 #include "ui/kit/containers.hpp"
 #include "ui/panes/panes.hpp"
@@ -220,7 +221,7 @@ void ResultPane::draw(Workspace& workspace) {
     fact("Time", result.seconds < 0.01 ? "under 0.01 s" : rounded_number(result.seconds, 2) + " s");
   }
   if (!result.notes.empty() && fold(concat("Notes (", result.notes.size(), ')'), true)) {
-    for (const std::string& note : result.notes) remark(icon::info, note);
+    for (const std::string& note : result.notes) remark(icon::info, in_form_words(note));
   }
   if (button("Cite and repeat", {.icon = icon::quote, .width = full})) citing_ = true;
   draw_citation(workspace, *run);

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "catalogue/form_words.hpp"
+
 namespace mesoscope::ui {
 
 Workspace::Workspace(Platform& host)
@@ -11,6 +13,7 @@ Workspace::Workspace(Platform& host)
 }
 
 void Workspace::notify(std::string text, bool is_error) {
+  text = in_form_words(text);
   std::erase_if(notices, [&](const Notice& notice) { return notice.text == text || !notice.is_error; });
   if (notices.size() >= 3) notices.erase(notices.begin());
   notices.push_back({std::move(text), is_error});
