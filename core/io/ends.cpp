@@ -64,12 +64,16 @@ std::optional<std::pair<std::size_t, std::size_t>> find_ends_by_cells(const Layo
         return std::pair(source->index, target->index);
     }
   }
+  // A row for each node, with its neighbours in one cell. A form's headers are its questions.
+  const auto may_hold_nodes = [&](const Column& column) {
+    const std::string& name = table.columns[column.index];
+    return is_named(column) || name.ends_with('?') || is_among(name_key(name), "id title");
+  };
   const std::size_t owner = columns[0].index;
   const auto lists = std::ranges::find_if(columns, [&](const Column& column) {
-    return (is_named(column) || table.columns[column.index].ends_with('?')) &&
-           holds_several_names(table, column.index, owner);
+    return may_hold_nodes(column) && holds_several_names(table, column.index, owner);
   });
-  if (lists == columns.end() || table.has_repeats(owner)) return std::nullopt;
+  if (lists == columns.end() || !may_hold_nodes(columns[0]) || table.has_repeats(owner)) return std::nullopt;
   return std::pair(owner, lists->index);
 }
 

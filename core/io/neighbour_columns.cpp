@@ -170,7 +170,7 @@ class Finder {
     return longest;
   }
 
-  /// The columns most of whose names stand in another column too.
+  /// The columns most of whose names stand in another column too, if they are side by side.
   Columns columns_that_share_names() const {
     std::map<std::string_view, std::set<std::size_t>> places;
     for (const Cells& row : body_) {
@@ -180,7 +180,7 @@ class Finder {
     if (like_prose_ && !nearly_all(0, is_shared)) return {};
     Columns sharing = texts_;
     std::erase_if(sharing, [&](std::size_t column) { return !mostly(column, is_shared); });
-    return sharing;
+    return !sharing.empty() && sharing.back() - sharing[0] < sharing.size() ? sharing : Columns();
   }
 
   /// The column that says whose each row is, if there is one.

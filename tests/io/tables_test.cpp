@@ -182,6 +182,7 @@ TEST_CASE("the ends of ties are found among other columns", "[io]") {
       {",age,bee,cat\nA,1,0,1\nB,0,1,0\n", "A-age A-cat B-bee"},
       // Here the first two are the ends after all.
       {"i,j,home i,home j,n\n1,2,x,y,1\n2,3,y,z,1\n3,4,z,x,1\n4,1,x,z,1\n", "1-2 1-4 2-3 3-4"},
+      {"left,right,tags,n\nA,P,x;y,1\nB,Q,y;z,2\n", "A-P B-Q"},
       {"actor,film,born,lives\nA,P,x,y\nB,P,y,z\nC,Q,z,x\n", "A-P B-P C-Q"},
       {"name,x,y,nearest\nA,1.5,2.5,B\nB,1.6,2.6,C\nC,1.7,2.7,A\n", "points"},
       {"name,height,weight,guess,truth\nA,1.5,2.5,x,x\nB,1.6,2.6,y,y\nC,1.7,2.7,z,x\n", "points"},
