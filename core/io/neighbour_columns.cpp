@@ -53,8 +53,15 @@ class Finder {
     // Columns such as "club 1" and "club 2" are the two ends of a tie only for want of a better reading.
     const bool named_ends = ends_ && pair_stem(top_[ends_->first], top_[ends_->second]).empty();
     if (named_ends && is_among(name_key(top_[ends_->first]), "source from")) return std::nullopt;
-    for (std::size_t source = 0; source < (named_ends ? ends_->first + 1 : most_columns); ++source) {
-      if (auto found = choices_by(source)) return found;
+    // Each column that could hold the ids costs a pass over the file, and tables have few of them.
+    const std::size_t width = named_ends ? ends_->first + 1 : most_columns;
+    for (std::size_t source = 0, passes = 0; source < width && passes < 5; ++source) {
+      const bool may_be_ids =
+          named_ ? !names_a_neighbour(cell_at(top_, source)) : has(texts_, source) && texts_.size() >= 3;
+      const std::optional<NameIndex> nodes = may_be_ids ? distinct_cells(source) : std::nullopt;
+      if (!nodes) continue;
+      if (auto found = choices_by(source, *nodes)) return found;
+      ++passes;
     }
     if (named_ends) return std::nullopt;
     const Columns series = numbered_columns();
@@ -139,13 +146,9 @@ class Finder {
   }
 
   /// A table whose rows name each other, as in a class's choices of friends.
-  std::optional<NeighbourColumns> choices_by(std::size_t source) const {
-    const bool may_be_ids =
-        named_ ? !names_a_neighbour(cell_at(top_, source)) : has(texts_, source) && texts_.size() >= 3;
-    const std::optional<NameIndex> nodes = may_be_ids ? distinct_cells(source) : std::nullopt;
-    if (!nodes) return std::nullopt;
-    const auto is_node = [&](std::string_view cell) { return nodes->find(cell).has_value(); };
-    const Columns choices = columns_naming(*nodes, source);
+  std::optional<NeighbourColumns> choices_by(std::size_t source, const NameIndex& nodes) const {
+    const auto is_node = [&](std::string_view cell) { return nodes.find(cell).has_value(); };
+    const Columns choices = columns_naming(nodes, source);
     if (like_prose_ && !nearly_all(source, is_node)) return std::nullopt;
     if (choices.size() < 2 || (ends_ && ends_->first == source && !is_node(top_[ends_->second])))
       return std::nullopt;
