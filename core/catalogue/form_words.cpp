@@ -42,6 +42,7 @@ std::string field_title(const Parameter& parameter) {
 }
 
 std::string in_form_words(std::string_view message) {
+  if (message.find("--") == std::string_view::npos) return std::string(message);
   static const Fields fields = fields_by_flag();
   std::string words;
   for (bool quoted = false; !message.empty();) {

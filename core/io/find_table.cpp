@@ -189,13 +189,13 @@ bool is_header(const Sample& sample, std::size_t index) {
                                     names_a_class(row[first + 1]) || names_a_relation(row[first + 1])))
     return true;
   std::size_t titles = 0;
-  for (std::size_t column = first; column < row.size() && row.size() > first + 2; ++column) {
+  for (std::size_t column = first; column < row.size(); ++column) {
     const auto same = [&](const std::string& cell) { return cell == row[column]; };
     const bool known =
         names_a_thing(row[column]) || names_a_class(row[column]) || names_a_relation(row[column]);
-    titles += known && body.size() >= 3 && !anywhere_below(column, same) ? 1 : 0;
+    titles += known && !anywhere_below(column, same) ? 1 : 0;
   }
-  if (titles >= 2) return true;
+  if (titles >= 2 && row.size() > first + 2 && body.size() >= 3) return true;
   const std::string stem = pair_stem(row[first], row[first + 1]);
   const auto is_fellow = [&](const std::string& cell) {
     return cell.size() <= row[first].size() + 5 && name_key(cell).starts_with(stem);

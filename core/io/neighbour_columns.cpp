@@ -49,7 +49,7 @@ class Finder {
     }
   }
 
-  std::optional<NeighbourColumns> find() const {
+  std::optional<NeighbourColumns> find() {
     // Columns such as "club 1" and "club 2" are the two ends of a tie only for want of a better reading.
     const bool named_ends = ends_ && pair_stem(top_[ends_->first], top_[ends_->second]).empty();
     if (named_ends && is_among(name_key(top_[ends_->first]), "source from")) return std::nullopt;
@@ -58,7 +58,7 @@ class Finder {
     for (std::size_t source = 0, passes = 0; source < width && passes < 5; ++source) {
       const bool may_be_ids =
           named_ ? !names_a_neighbour(cell_at(top_, source)) : has(texts_, source) && texts_.size() >= 3;
-      const std::optional<NameIndex> nodes = may_be_ids ? distinct_cells(source) : std::nullopt;
+      const NameIndex* nodes = may_be_ids ? distinct_cells(source) : nullptr;
       if (!nodes) continue;
       if (auto found = choices_by(source, *nodes)) return found;
       ++passes;
@@ -110,8 +110,15 @@ class Finder {
     return static_cast<double>(doubles) / static_cast<double>(body_.size());
   }
 
-  /// The cells of a column, unless more are empty or repeat than a few slips would explain.
-  std::optional<NameIndex> distinct_cells(std::size_t column) const {
+  /// The cells of a column, unless more are empty or repeat than a few slips would explain. They are kept,
+  /// since finding them takes a pass over the file.
+  const NameIndex* distinct_cells(std::size_t column) {
+    const auto [place, is_new] = distinct_.try_emplace(column);
+    if (is_new) place->second = read_distinct_cells(column);
+    return place->second ? &*place->second : nullptr;
+  }
+
+  std::optional<NameIndex> read_distinct_cells(std::size_t column) const {
     if (10 * filled(column) < 9 * std::ssize(body_)) return std::nullopt;
     NameIndex cells;
     std::uint32_t seen = 0;
@@ -187,7 +194,7 @@ class Finder {
   }
 
   /// The column that says whose each row is, if there is one.
-  std::size_t find_owner(const Columns& listed) const {
+  std::size_t find_owner(const Columns& listed) {
     Columns others = texts_;
     std::erase_if(others, [&](std::size_t column) { return has(listed, column); });
     const std::size_t id = find_named(top_, ColumnRole::id);
@@ -202,7 +209,7 @@ class Finder {
 
   /// Columns that list things of another kind, such as each pupil's clubs. Answers such as yes and no differ
   /// from these in that a row has the same one twice.
-  std::optional<NeighbourColumns> affiliations(const Columns& listed, bool numbered) const {
+  std::optional<NeighbourColumns> affiliations(const Columns& listed, bool numbered) {
     // Two full columns are the ends of ties, and beside many numbers they describe points.
     if (listed.size() < 2 || (listed.size() == 2 && 5 * filled(listed[1]) > 4 * filled(listed[0])) ||
         numbers_.size() >= listed.size() || share_with_doubles(listed) > 0.05)
@@ -210,7 +217,7 @@ class Finder {
     const std::size_t owner = find_owner(listed);
     if (owner == no_column && !(numbered && listed.size() > 2 && listed[0] == texts_[0])) return std::nullopt;
     // A column such as each person's manager makes it an edge list.
-    const std::optional<NameIndex> owners = owner == no_column ? std::nullopt : distinct_cells(owner);
+    const NameIndex* owners = owner == no_column ? nullptr : distinct_cells(owner);
     const auto is_listed = [&](std::size_t column) { return has(listed, column); };
     if (owners && !std::ranges::all_of(columns_naming(*owners, owner), is_listed)) return std::nullopt;
     const bool header = numbered || std::ranges::none_of(listed, [&](std::size_t column) {
@@ -231,6 +238,7 @@ class Finder {
   std::optional<std::pair<std::size_t, std::size_t>> ends_;
   bool named_;  ///< The header says where the neighbours are. Small numbers are among the ids by chance.
   Columns texts_, numbers_;  ///< Dates count as numbers.
+  std::map<std::size_t, std::optional<NameIndex>> distinct_;
 };
 
 }  // namespace

@@ -272,7 +272,8 @@ void read_matrix(const Layout& table, Collector& collector) {
   for (NodeId index = 0; index < columns.size(); ++index)
     column_nodes.push_back(collector.declare(column_ids.names()[index], two_mode ? 1 : -1));
   const AttributeColumns attributes(table, collector);
-  for (Rows row = table.rows(); table.column(ColumnRole::attribute) != no_column && row.next();) {
+  const bool has_attributes = table.column(ColumnRole::attribute) != no_column;
+  for (Rows row = table.rows(); has_attributes && row.next();) {
     if (const auto number = row_ids.find(normalised(row[id]))) attributes.copy(row, row_nodes[*number]);
   }
   const bool triangle =
