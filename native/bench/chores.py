@@ -62,8 +62,7 @@ def package_cell(chore: Chore) -> str:
     if chore.call is None:
         return ""
     calls = [{**chore.call, "files": chore.files(size)} for size in SIZES]
-    timings = harness.json_from("node", harness.HERE / "package.ts", json.dumps(calls, default=str))
-    return durations([timing["call"] for timing in timings])
+    return durations([timing["call"] for timing in harness.package_timings(calls)])
 
 
 def page_cells(chores: Sequence[Chore]) -> dict[str, str]:

@@ -90,6 +90,11 @@ def probe(name: str, *files: Path, wasm: bool = False, **settings: object) -> di
     )
 
 
+def package_timings(calls: Sequence[object]) -> Any:
+    """Those of some calls of the npm package, all in one new process. package.ts says what a call is."""
+    return json_from("node", HERE / "package.ts", json.dumps(calls, default=str))
+
+
 def command_cost(*arguments: object, cores: int = 2) -> tuple[float, float]:
     """The seconds by the clock that the command line takes, and the most megabytes that it holds."""
     allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))

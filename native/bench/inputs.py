@@ -10,7 +10,7 @@ from pathlib import Path
 import openpyxl
 
 from . import harness
-from .shapes import data_for, network_shapes, shapes_for
+from .shapes import data_for, first_shape, network_shapes
 
 
 def converted(source: Path, ending: str, *words: object) -> Path:
@@ -35,7 +35,7 @@ def network(size: int, shape: str = "sparse") -> Path:
 
 def other_data(size: int, kind: str) -> Path:
     """`kind` is points, sequence or time."""
-    return data_for(next(iter(shapes_for({"input": kind, "question": kind}, size).values())))
+    return data_for(first_shape({"input": kind, "question": kind}, size))
 
 
 def ties(size: int) -> Path:

@@ -24,7 +24,6 @@ def network_shapes(edges: int) -> dict[str, Recipe]:
 
 
 def shapes_for(method: Any, size: int) -> dict[str, Recipe]:
-    """The first shape is the one that goes through every front end."""
     if method["input"] == "points":
         return {
             "few groups": ("blobs", {"points": size, "k": 5}),
@@ -44,6 +43,11 @@ def shapes_for(method: Any, size: int) -> dict[str, Recipe]:
             "slow edits": ("edited", {"nodes": size // 84}),
         }
     return network_shapes(size)
+
+
+def first_shape(method: Any, size: int) -> Recipe:
+    """The one that goes through every front end."""
+    return next(iter(shapes_for(method, size).values()))
 
 
 @cache

@@ -1,5 +1,6 @@
 """Every layout and every kind of picture, through each front end."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -21,12 +22,12 @@ def layouts() -> list[Chore]:
             item, finished, clicks=[("button", "Look"), ("menuitem", item)], probe=("arrange", {"kind": kind})
         )
 
-    def elsewhere(name: str, files: partial[Path]) -> Chore:
+    def elsewhere(name: str, files: Callable[[int], Path]) -> Chore:
         return Chore(name, lambda size: [files(size)], LAY_OUT, {"options": {"layout": True}})
 
     return [
         elsewhere("The default, with groups", partial(inputs.finished_work, laid_out=False)),
-        elsewhere("The default, without", partial(inputs.ties)),
+        elsewhere("The default, without", inputs.ties),
         elsewhere("The default, of points", partial(inputs.other_data, kind="points")),
         in_page("Forces, with groups apart", "apart"),
         in_page("Forces alone", "forces"),

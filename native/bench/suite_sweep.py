@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 from . import harness
 from .harness import duration, ratio
-from .shapes import HUGE, LARGE, SIZES, SMALL, Recipe, data_for, shapes_for
+from .shapes import HUGE, LARGE, SIZES, SMALL, Recipe, data_for, first_shape, shapes_for
 
 PATIENCE = 120
 
@@ -65,14 +65,8 @@ def sweep_shapes(methods: list[Any]) -> None:
         )
 
 
-def first_shape(method: Any, size: int) -> Recipe:
-    return next(iter(shapes_for(method, size).values()))
-
-
 def call_package(method: str, recipes: list[Recipe]) -> Any:
-    """The timings of calls in one new process."""
-    calls = [{"method": method, "files": [str(data_for(recipe))]} for recipe in recipes]
-    return harness.json_from("node", harness.HERE / "package.ts", json.dumps(calls))
+    return harness.package_timings([{"method": method, "files": [data_for(recipe)]} for recipe in recipes])
 
 
 def sweep_front_ends(methods: list[Any]) -> None:
